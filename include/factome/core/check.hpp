@@ -1,0 +1,92 @@
+#pragma once
+#include <cmath>
+#include <factome/core/matrix.hpp>
+#include <factome/core/text.hpp>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace factome {
+
+/// Bad data or an impossible option. The message gives the place, the cause and the remedy.
+class InvalidInput : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+/// Bad data in one cell. It carries the position, so that a caller who has names can use them.
+class InvalidCell : public InvalidInput {
+ public:
+  InvalidCell(std::string_view place, Index feature, Index sample, std::string_view cause)
+      : InvalidInput(text(place, ": at feature ", feature + 1, ", sample ", sample + 1,
+                          " (counting from 1) ", cause)),
+        feature_(feature),
+        sample_(sample),
+        cause_length_(cause.size()) {}
+
+  [[nodiscard]] Index feature() const { return feature_; }
+  [[nodiscard]] Index sample() const { return sample_; }
+
+  /// The message without the place.
+  [[nodiscard]] std::string_view cause() const {
+    const std::string_view whole = what();
+    return whole.substr(whole.size() - cause_length_);
+  }
+
+ private:
+  Index feature_;
+  Index sample_;
+  std::size_t cause_length_;
+};
+
+/// Checks the arguments of one function, and names it in every message.
+class Check {
+ public:
+  explicit Check(std::string_view place) : place_(place) {}
+
+  template <Printable... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    throw InvalidInput(text(place_, ": ", parts...));
+  }
+
+  template <Printable... Parts>
+  [[noreturn]] void fail_at(Index feature, Index sample, const Parts&... parts) const {
+    throw InvalidCell(place_, feature, sample, text(parts...));
+  }
+
+  void in_range(std::string_view name, Index value, Index lowest, Index highest) const {
+    if (value < lowest || value > highest) {
+      fail(name, " is ", value, ", but must be between ", lowest, " and ", highest);
+    }
+  }
+
+  void at_least(std::string_view name, Index value, Index lowest) const {
+    if (value < lowest) fail(name, " is ", value, ", but must be at least ", lowest);
+  }
+
+  void positive(std::string_view name, double value) const {
+    if (!(value > 0)) fail(name, " is ", value, ", but must be above 0");
+  }
+
+  void non_negative(std::string_view name, double value) const {
+    if (!std::isfinite(value) || value < 0) {
+      fail(name, " is ", value, ", but must be finite and at least 0");
+    }
+  }
+
+  void proportion(std::string_view name, double value) const {
+    if (std::isnan(value) || value < 0 || value > 1) {
+      fail(name, " is ", value, ", but must be between 0 and 1");
+    }
+  }
+
+  template <RealMatrix Values>
+  void finite(std::string_view name, const Values& values) const {
+    if (!values.allFinite()) fail(name, " holds NaN or infinity, but must be finite");
+  }
+
+ private:
+  std::string_view place_;
+};
+
+}  // namespace factome

@@ -1,0 +1,102 @@
+#pragma once
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <concepts>
+#include <exception>
+#include <factome/core/matrix.hpp>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace factome {
+
+struct Execution {
+  int threads = 1;  ///< 0 for all cores. Results do not depend on it.
+
+  /// Called often, and only on the calling thread, with the work items done and their total.
+  /// Return false to cancel.
+  std::function<bool(Index done, Index total)> progress = {};
+};
+
+/// Lets a long work item report that it is alive, and learn that it should give up.
+class Monitor {
+ public:
+  Monitor(const Execution& execution, Index total) : execution_(execution), total_(total) {}
+
+  /// False once the work is cancelled.
+  [[nodiscard]] bool proceed() {
+    if (!cancelled_ && execution_.progress && std::this_thread::get_id() == caller_ &&
+        !execution_.progress(done_, total_)) {
+      cancel();
+    }
+    return !cancelled_;
+  }
+
+  /// For parallel work inside a work item: serial, and cancelled together with the outer work.
+  [[nodiscard]] Execution nested() {
+    return {.threads = 1, .progress = [this](Index, Index) { return proceed(); }};
+  }
+
+  void cancel() { cancelled_ = true; }
+  void finish_item() { ++done_; }
+
+ private:
+  const Execution& execution_;
+  Index total_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  std::atomic<Index> done_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+[[nodiscard]] inline Index thread_count(const Execution& execution) {
+  if (execution.threads > 0) return execution.threads;
+  return std::max(Index{1}, Index{std::thread::hardware_concurrency()});
+}
+
+/// Calls `work(item, monitor)` for each item from 0 to count - 1, and returns false if cancelled.
+/// If items throw, the exception of the first of them is rethrown, as on one thread.
+/// Threads live for one call, so a process may fork between calls.
+template <std::invocable<Index, Monitor&> Work>
+bool parallel_for(Index count, const Execution& execution, const Work& work) {
+  Monitor monitor(execution, count);
+  std::atomic<Index> next = 0;
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+  Index failed_item = count;
+
+  const auto take_items = [&] {
+    for (Index item = next++; item < count; item = next++) {
+      try {
+        if (!monitor.proceed()) return;
+        work(item, monitor);
+        monitor.finish_item();
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(failure_mutex);
+        if (item < failed_item) {
+          failed_item = item;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+
+  std::vector<std::future<void>> workers;
+  for (Index worker = 1; worker < std::min(count, thread_count(execution)); ++worker) {
+    workers.push_back(std::async(std::launch::async, take_items));
+  }
+  take_items();
+  for (const auto& worker : workers) {
+    constexpr std::chrono::milliseconds patience{50};
+    while (worker.wait_for(patience) == std::future_status::timeout && monitor.proceed()) {
+    }
+    worker.wait();
+  }
+  if (failure) std::rethrow_exception(failure);
+  return monitor.proceed();
+}
+
+}  // namespace factome

@@ -1,0 +1,60 @@
+#include <factome/core/random.hpp>
+#include <map>
+#include <numbers>
+
+#include "support/test.hpp"
+
+TEST_CASE("Philox gives the known answers of its authors", "[random]") {
+  CHECK(philox({}, {}) == PhiloxBlock{0x16554d9eca36314c, 0xdb20fe9d672d0fdc, 0xd7e772cee186176b,
+                                      0x7e68b68aec7ba23b});
+  constexpr std::uint64_t ones = ~std::uint64_t{0};
+  CHECK(
+      philox({ones, ones, ones, ones}, {ones, ones}) ==
+      PhiloxBlock{0x87b092c3013fe90b, 0x438c3c67be8d0224, 0x9cc7d7c69cd777b6, 0xa09caebf594f0ba0});
+}
+
+TEST_CASE("a stream depends on its seed, item and use, and on nothing else", "[random]") {
+  const auto first = Random(1, 2, 3).bits();
+  CHECK(Random(1, 2, 3).bits() == first);
+  CHECK(Random(2, 2, 3).bits() != first);
+  CHECK(Random(1, 3, 3).bits() != first);
+  CHECK(Random(1, 2, 4).bits() != first);
+  CHECK(key_of("foobar") == 0x85944171f73967e8);  // A test vector of FNV-1a.
+}
+
+namespace {
+
+/// Checks how often draws fall below each cut, to within 4.5 binomial standard errors.
+void check_distribution(auto draw, const auto& cdf, const std::vector<double>& cuts, int count) {
+  std::vector<double> below(cuts.size());
+  for (int index = 0; index < count; ++index) {
+    const double value = draw();
+    for (std::size_t cut = 0; cut < cuts.size(); ++cut) below[cut] += value < cuts[cut] ? 1 : 0;
+  }
+  for (std::size_t cut = 0; cut < cuts.size(); ++cut) {
+    const double p = cdf(cuts[cut]);
+    CAPTURE(cuts[cut]);
+    CHECK_THAT(below[cut] / count, near(p, 4.5 * std::sqrt(p * (1 - p) / count)));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("variates follow their distributions, tails included", "[random]") {
+  Random random(7);
+  check_distribution([&] { return random.uniform(); }, [](double x) { return x; },
+                     {0.001, 0.3, 0.999}, 1'000'000);
+  check_distribution([&] { return random.exponential(); }, [](double x) { return -std::expm1(-x); },
+                     {0.01, 1, 8}, 1'000'000);
+  check_distribution([&] { return random.normal(); },
+                     [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; },
+                     {-4.2, -3.7, -3, -1, -0.1, 0, 0.2, 2, 3.5, 4}, 10'000'000);
+}
+
+TEST_CASE("all permutations are equally likely", "[random]") {
+  Random random(7);
+  std::map<Indices, double> counts;
+  for (int draw = 0; draw < 24'000; ++draw) ++counts[random.permutation(4)];
+  CHECK(counts.size() == 24);
+  for (const auto& [order, count] : counts) CHECK_THAT(count, near(1000, 130));  // 4.2 sigma.
+}
