@@ -1,0 +1,71 @@
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <factome/core/labelled_matrix.hpp>
+#include <factome/core/order.hpp>
+#include <factome/genome/names.hpp>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace factome::genome {
+
+/// Where a probe or gene lies; 1-based and inclusive.
+struct Locus {
+  std::string chromosome;  ///< As from `chromosome_name`; empty if unknown.
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+
+  [[nodiscard]] bool placed() const { return !chromosome.empty(); }
+  bool operator==(const Locus&) const = default;
+};
+
+struct Annotation {
+  Names ids;
+  std::vector<Locus> loci;
+  Names symbols;  ///< Empty strings where unknown.
+};
+
+/// One spelling for each chromosome: no "chr", and X, Y and MT in capitals.
+[[nodiscard]] inline std::string chromosome_name(std::string_view name) {
+  if (lower_case(name).starts_with("chr")) name.remove_prefix(3);
+  if (is_one_of(name, {"x"})) return "X";
+  if (is_one_of(name, {"y"})) return "Y";
+  if (is_one_of(name, {"m", "mt"})) return "MT";
+  while (name.size() > 1 && name.front() == '0') name.remove_prefix(1);
+  return std::string(name);
+}
+
+/// Numbered chromosomes, then X, Y and MT, then other contigs, then the unknown.
+[[nodiscard]] inline std::strong_ordering compare_chromosomes(const std::string& a,
+                                                              const std::string& b) {
+  if (a == b) return std::strong_ordering::equal;
+  const auto group = [](const std::string& name) {
+    if (name.empty()) return 4;
+    if (name.find_first_not_of("0123456789") == std::string::npos) return 0;
+    if (name == "X" || name == "Y") return 1;
+    return name == "MT" ? 2 : 3;
+  };
+  return group(a) != group(b) ? group(a) <=> group(b) : compare_names(a, b);
+}
+
+/// The indices that sort by chromosome, start, end and id.
+[[nodiscard]] inline Indices genome_order(const Annotation& annotation) {
+  return sorted_indices(std::ssize(annotation.ids), [&](Index a, Index b) {
+    const Locus& left = annotation.loci[a];
+    const Locus& right = annotation.loci[b];
+    auto order = compare_chromosomes(left.chromosome, right.chromosome);
+    if (std::is_eq(order))
+      order = std::tie(left.start, left.end) <=> std::tie(right.start, right.end);
+    if (std::is_eq(order)) order = compare_names(annotation.ids[a], annotation.ids[b]);
+    return std::is_lt(order);
+  });
+}
+
+[[nodiscard]] inline Annotation pick(const Annotation& annotation, const Indices& rows) {
+  return {factome::pick(annotation.ids, rows), factome::pick(annotation.loci, rows),
+          factome::pick(annotation.symbols, rows)};
+}
+
+}  // namespace factome::genome

@@ -1,0 +1,8 @@
+#pragma once
+
+// Reading and writing files, plain or gzipped. Needs zlib and fast_float. See docs/files.md.
+
+#include <factome/io/annotation.hpp>
+#include <factome/io/gmt.hpp>
+#include <factome/io/matrix.hpp>
+#include <factome/io/table_writer.hpp>

@@ -1,0 +1,87 @@
+#pragma once
+#include <zlib.h>
+
+#include <cerrno>
+#include <factome/core/check.hpp>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace factome::io {
+
+using Path = std::filesystem::path;
+
+namespace detail {
+
+struct CloseFile {
+  void operator()(gzFile file) const { gzclose(file); }
+};
+
+using FileHandle = std::unique_ptr<gzFile_s, CloseFile>;
+
+inline std::string system_reason() { return std::generic_category().message(errno); }
+
+}  // namespace detail
+
+/// The bytes of a plain or gzipped file.
+class InputFile {
+ public:
+  explicit InputFile(const Path& path) : name_(path.string()), file_(gzopen(name_.c_str(), "rb")) {
+    if (!file_)
+      Check{name_}.fail("cannot be opened (", detail::system_reason(), "); check the path");
+    gzbuffer(file_.get(), 1U << 16);
+  }
+
+  /// Returns how many bytes were read: fewer than asked for only at the end.
+  std::size_t read(std::span<char> bytes) {
+    const std::size_t count = gzfread(bytes.data(), 1, bytes.size(), file_.get());
+    int status = Z_OK;
+    gzerror(file_.get(), &status);
+    if (status == Z_ERRNO)
+      Check{name_}.fail("cannot be read (", detail::system_reason(), "); check the path");
+    if (status != Z_OK) {
+      Check{name_}.fail("the gzip data is ", status == Z_BUF_ERROR ? "cut short" : "damaged",
+                        "; download or copy the file again");
+    }
+    return count;
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  detail::FileHandle file_;
+};
+
+/// A new file, gzipped if its name ends in .gz. Failures throw std::system_error.
+class OutputFile {
+ public:
+  explicit OutputFile(const Path& path)
+      : name_(path.string()),
+        file_(gzopen(name_.c_str(), path.extension() == ".gz" ? "wb" : "wbT")) {
+    if (!file_) fail();
+  }
+
+  void write(std::string_view bytes) {
+    if (gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+  }
+
+  /// Only this reports whether the last bytes reached the file.
+  void close() {
+    if (gzclose(file_.release()) != Z_OK) fail();
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw std::system_error(errno, std::generic_category(), name_ + ": cannot be written");
+  }
+
+  std::string name_;
+  detail::FileHandle file_;
+};
+
+}  // namespace factome::io

@@ -1,0 +1,142 @@
+#pragma once
+#include <algorithm>
+#include <factome/core/labelled_matrix.hpp>
+#include <factome/genome/names.hpp>
+#include <factome/io/cells.hpp>
+#include <factome/io/rows.hpp>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace factome::io {
+namespace detail {
+
+inline Index filled_cells(const Names& row) {
+  return std::count_if(row.begin(), row.end(), [](const auto& cell) { return !cell.empty(); });
+}
+
+inline Index first_filled(const Names& row) {
+  const auto filled = [](const auto& cell) { return !cell.empty(); };
+  return std::find_if(row.begin(), row.end(), filled) - row.begin();
+}
+
+/// One past the last cell that holds anything.
+inline Index extent(const Names& row) {
+  return row.rend() -
+         std::find_if(row.rbegin(), row.rend(), [](const auto& cell) { return !cell.empty(); });
+}
+
+inline bool is_comment(const Names& row) { return !row.empty() && row.front().starts_with('#'); }
+
+inline bool has_number(const Names& row) {
+  return std::any_of(row.begin(), row.end(), [](const auto& cell) { return is_number(cell); });
+}
+
+/// The first row about as full as the table's; what stands above it is titles and comments.
+inline Index header_row(const std::vector<Names>& rows) {
+  Indices fills;
+  for (const Names& row : rows) {
+    if (!is_comment(row) && filled_cells(row) > 1) fills.push_back(filled_cells(row));
+  }
+  if (fills.empty()) return 0;
+  std::sort(fills.begin(), fills.end());
+  const Index typical = fills[(fills.size() - 1) / 2];
+  for (Index row = 0; row + 1 < std::ssize(rows); ++row) {
+    const Index filled = filled_cells(rows[row]);
+    const bool data_follows = !is_comment(rows[row + 1]) && has_number(rows[row + 1]);
+    const bool doubtful = is_comment(rows[row]) || filled == 1;
+    if (filled >= typical - 1 && (data_follows || !doubtful)) return row;
+  }
+  return std::ssize(rows) - 1;
+}
+
+inline bool names_ids(std::string_view header) {
+  return genome::is_one_of(header, {"id", "id_ref", "name", "gene", "gene_id", "probe", "probe_id",
+                                    "clone", "feature", "sample", "sample_id"});
+}
+
+}  // namespace detail
+
+/// A table with a header and ids in its first column. Titles, comments, empty rows and empty
+/// columns are passed over.
+class TableReader {
+ public:
+  explicit TableReader(const Path& path) : rows_(path, Shape::rectangular) {
+    std::vector<Names> preview = rows_.preview();
+    titles_ = detail::header_row(preview);
+    rows_.skip(titles_);
+    rows_.next(raw_);
+    header_line_ = rows_.line();
+    Names header;
+    for (const std::string_view cell : raw_) header.push_back(cell_text(cell));
+    preview.erase(preview.begin(), preview.begin() + titles_ + 1);
+    choose_columns(std::move(header), preview);
+  }
+
+  /// The first name is that of the ids, and may be empty.
+  [[nodiscard]] const Names& header() const { return header_; }
+  [[nodiscard]] Index header_line() const { return header_line_; }
+  [[nodiscard]] Index title_lines() const { return titles_; }
+  [[nodiscard]] const RowReader& rows() const { return rows_; }
+
+  /// The first column with one of these lower-case names.
+  [[nodiscard]] std::optional<Index> find(std::initializer_list<std::string_view> names) const {
+    for (Index column = 0; column < std::ssize(header_); ++column) {
+      if (genome::is_one_of(header_[column], names)) return column;
+    }
+    return std::nullopt;
+  }
+
+  /// One cell for each name of the header, valid until the next call; false at the end.
+  bool next(Cells& cells) {
+    do {
+      if (!rows_.next(raw_)) return false;
+    } while (raw_.front().starts_with('#') && std::ssize(raw_) <= columns_.back());
+    if (std::ssize(raw_) <= columns_.back()) {
+      rows_.fail("the row has ", raw_.size(), " cells, but the header (line ", header_line_,
+                 ") calls for ", columns_.back() + 1,
+                 "; complete the row with NA for missing values, or remove it");
+    }
+    cells.clear();
+    for (Index column = 0; column < std::ssize(raw_); ++column) {
+      if (cells.size() < columns_.size() && columns_[cells.size()] == column) {
+        cells.push_back(raw_[column]);
+      } else if (!raw_[column].empty()) {
+        rows_.fail("cell ", column + 1, " holds \"", raw_[column], "\", but the header (line ",
+                   header_line_, ") has no name for it; name the column or remove the cell");
+      }
+    }
+    return true;
+  }
+
+ private:
+  void choose_columns(Names header, const std::vector<Names>& body) {
+    Index id_column = detail::first_filled(header);
+    Index longer = 0;
+    for (const Names& row : body) {
+      id_column = std::min(id_column, detail::first_filled(row));
+      longer += detail::extent(row) == detail::extent(header) + 1 ? 1 : 0;
+    }
+    // R writes no name above its row names.
+    if (2 * longer > std::ssize(body) && !header[id_column].empty() &&
+        !detail::names_ids(header[id_column])) {
+      header.insert(header.begin() + id_column, "");
+    }
+    if (header[id_column].starts_with('#')) header[id_column] = trim(header[id_column].substr(1));
+    for (Index column = id_column; column < std::ssize(header); ++column) {
+      if (column > id_column && header[column].empty()) continue;
+      columns_.push_back(column);
+      header_.push_back(std::move(header[column]));
+    }
+  }
+
+  RowReader rows_;
+  Index titles_ = 0;
+  Index header_line_ = 0;
+  Names header_;
+  Indices columns_;  ///< Where each name of the header stands in a row.
+  Cells raw_;
+};
+
+}  // namespace factome::io
