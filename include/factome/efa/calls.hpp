@@ -1,0 +1,202 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/core/check.hpp>
+#include <factome/core/matrix.hpp>
+#include <factome/efa/states.hpp>
+#include <vector>
+
+namespace factome::efa {
+
+/// Checked call probabilities, as made by `soft_calls` and `hard_calls`.
+template <std::floating_point Scalar>
+struct Calls {
+  States states;
+  Matrix<Scalar> aberrant;  ///< A features x samples block for each slot; 0 in missing cells.
+  Mask observed;            ///< Features x samples.
+
+  [[nodiscard]] Index features() const { return observed.rows(); }
+  [[nodiscard]] Index samples() const { return observed.cols(); }
+
+  [[nodiscard]] auto slot(Index index) {
+    return aberrant.middleRows(index * features(), features());
+  }
+  [[nodiscard]] auto slot(Index index) const {
+    return aberrant.middleRows(index * features(), features());
+  }
+};
+
+namespace detail {
+
+inline constexpr double sum_tolerance = 0.01;
+
+template <std::floating_point Scalar>
+Calls<Scalar> allocate_calls(States states, Index features, Index samples) {
+  return {states, Matrix<Scalar>(states.aberrant() * features, samples), Mask(features, samples)};
+}
+
+/// The cell's total probability, or 0 if it is missing.
+template <RealMatrix Probabilities, std::floating_point Scalar = typename Probabilities::Scalar>
+Scalar checked_total(const Check& check, const std::vector<Probabilities>& probabilities,
+                     States states, Index feature, Index sample) {
+  Scalar total = 0;
+  bool missing = false;
+  for (int call = states.lowest; call <= states.highest; ++call) {
+    const Scalar value = probabilities[call - states.lowest](feature, sample);
+    if (value < 0) {
+      check.fail_at(feature, sample, "the probability of ", states.name(call), " is ", value,
+                    ", but must not be negative; give probabilities, not log ratios or calls");
+    }
+    missing = missing || std::isnan(value);
+    total += std::isnan(value) ? 0 : value;
+  }
+  if (missing && total > 0) {
+    check.fail_at(feature, sample, "some states have a probability and others are missing;",
+                  " give all, or mark all as missing");
+  }
+  if (!missing && std::abs(total - 1) > sum_tolerance + 1e-6) {
+    check.fail_at(feature, sample, "the probabilities sum to ", total,
+                  ", but must sum to 1 within ", sum_tolerance,
+                  "; give every state once, and mark a cell without data as missing");
+  }
+  return total;
+}
+
+template <std::floating_point Scalar>
+Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states) {
+  const Check check{"efa::hard_calls"};
+  check_states(check, states);
+  auto calls = allocate_calls<Scalar>(states, codes.rows(), codes.cols());
+  const auto lowest = static_cast<Scalar>(states.lowest);
+  const auto highest = static_cast<Scalar>(states.highest);
+  for (Index sample = 0; sample < codes.cols(); ++sample) {
+    const auto column = codes.col(sample).array();
+    const auto nearest = column.rint().max(lowest).min(highest);
+    calls.observed.col(sample).setConstant(true);
+    if ((column - nearest).abs().sum() != 0) {  // Also true for NaN.
+      for (Index feature = 0; feature < codes.rows(); ++feature) {
+        calls.observed(feature, sample) = !std::isnan(column(feature));
+        if (std::abs(column(feature) - nearest(feature)) > 0) {
+          check.fail_at(feature, sample, "the call is ", column(feature),
+                        ", but must be a whole number from ", lowest, " to ", highest,
+                        "; code loss as -1, normal as 0 and gain as 1");
+        }
+      }
+    }
+    for (Index slot = 0; slot < states.aberrant(); ++slot) {
+      calls.slot(slot).col(sample) =
+          (column == static_cast<Scalar>(states.call(slot))).template cast<Scalar>();
+    }
+  }
+  return calls;
+}
+
+/// The states from the lowest to the highest that occurs. Codes that are no calls are left for
+/// `hard_calls` to refuse.
+template <std::floating_point Scalar>
+States states_of(const MatrixView<Scalar>& codes) {
+  if (codes.size() == 0) return {};
+  // In this order of arguments, min and max pass over NaN.
+  Eigen::Array<Scalar, Eigen::Dynamic, 1> lows = Vector<Scalar>::Zero(codes.rows());
+  auto highs = lows;
+  for (Index sample = 0; sample < codes.cols(); ++sample) {
+    for (Index feature = 0; feature < codes.rows(); ++feature) {
+      lows(feature) = std::min(lows(feature), codes(feature, sample));
+      highs(feature) = std::max(highs(feature), codes(feature, sample));
+    }
+  }
+  const Scalar least = lows.minCoeff();
+  const Scalar most = highs.maxCoeff();
+  if (least == most) return {};
+  if (least == 0 && most > gain &&
+      (codes.array() == normal).count() < (codes.array() > gain).count() &&
+      (codes.array() == codes.array().rint()).count() == (!codes.array().isNaN()).count()) {
+    Check{"efa::hard_calls"}.fail(
+        "no call is negative and fewer are 0 than 2 or more, which suggests another coding;",
+        " code loss as -1, normal as 0 and gain as 1");
+  }
+  return {static_cast<int>(std::floor(std::clamp<Scalar>(least, lowest_call, normal))),
+          static_cast<int>(std::ceil(std::clamp<Scalar>(most, normal, highest_call)))};
+}
+
+/// `calls` at the chosen features and samples, in double precision.
+template <std::floating_point Scalar>
+Calls<double> subset(const Calls<Scalar>& calls, const Indices& features, const Indices& samples) {
+  auto chosen = allocate_calls<double>(calls.states, std::ssize(features), std::ssize(samples));
+  for (Index sample = 0; sample < chosen.samples(); ++sample) {
+    for (Index feature = 0; feature < chosen.features(); ++feature) {
+      chosen.observed(feature, sample) = calls.observed(features[feature], samples[sample]);
+      for (Index slot = 0; slot < calls.states.aberrant(); ++slot) {
+        chosen.slot(slot)(feature, sample) = calls.slot(slot)(features[feature], samples[sample]);
+      }
+    }
+  }
+  return chosen;
+}
+
+}  // namespace detail
+
+/// Calls from one features x samples matrix of probabilities for each state, lowest first.
+/// NaN marks a missing cell. Cells that sum to 1 within 0.01 are rescaled.
+/// @throws InvalidCell for a negative value or another sum, InvalidInput for unequal shapes.
+template <RealMatrix Probabilities>
+[[nodiscard]] Calls<typename Probabilities::Scalar> soft_calls(
+    const std::vector<Probabilities>& probabilities, States states) {
+  using Scalar = typename Probabilities::Scalar;
+  const Check check{"efa::soft_calls"};
+  detail::check_states(check, states);
+  if (std::ssize(probabilities) != states.aberrant() + 1) {
+    check.fail("there are ", probabilities.size(), " matrices for ", states.aberrant() + 1,
+               " states; give one for each, normal included");
+  }
+  const auto& first = probabilities.front();
+  for (int call = states.lowest; call <= states.highest; ++call) {
+    const auto& matrix = probabilities[call - states.lowest];
+    if (matrix.rows() != first.rows() || matrix.cols() != first.cols()) {
+      check.fail(states.name(call), " is ", matrix.rows(), " x ", matrix.cols(), " and ",
+                 states.name(states.lowest), " is ", first.rows(), " x ", first.cols(),
+                 "; give the same features and samples for every state");
+    }
+  }
+
+  auto calls = detail::allocate_calls<Scalar>(states, first.rows(), first.cols());
+  for (Index sample = 0; sample < calls.samples(); ++sample) {
+    for (Index feature = 0; feature < calls.features(); ++feature) {
+      const Scalar total = detail::checked_total(check, probabilities, states, feature, sample);
+      calls.observed(feature, sample) = total > 0;
+      for (Index slot = 0; slot < states.aberrant(); ++slot) {
+        const Scalar value = probabilities[states.call(slot) - states.lowest](feature, sample);
+        calls.slot(slot)(feature, sample) = total > 0 ? value / total : 0;
+      }
+    }
+  }
+  return calls;
+}
+
+/// Calls from the probabilities of the usual three states.
+template <RealMatrix Loss, RealMatrix Normal, RealMatrix Gain>
+[[nodiscard]] Calls<typename Loss::Scalar> soft_calls(const Loss& losses, const Normal& normals,
+                                                      const Gain& gains) {
+  // A copied view does not own what it evaluated, so the originals must outlive the list.
+  using View = MatrixView<typename Loss::Scalar>;
+  const View loss_view(losses);
+  const View normal_view(normals);
+  const View gain_view(gains);
+  return soft_calls(std::vector<View>{loss_view, normal_view, gain_view}, States{});
+}
+
+/// Calls from a features x samples matrix of codes, with NaN for missing.
+/// @throws InvalidCell for a code outside `states`.
+template <RealMatrix Codes>
+[[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes, States states) {
+  return detail::hard_calls<typename Codes::Scalar>(codes, states);
+}
+
+/// The same, with states from the lowest to the highest code that occurs.
+template <RealMatrix Codes>
+[[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes) {
+  const MatrixView<typename Codes::Scalar> view(codes);
+  return detail::hard_calls(view, detail::states_of(view));
+}
+
+}  // namespace factome::efa

@@ -1,0 +1,111 @@
+#pragma once
+#include <algorithm>
+#include <factome/core/matrix.hpp>
+#include <factome/core/order.hpp>
+#include <factome/core/thin_product.hpp>
+#include <factome/efa/calls.hpp>
+#include <utility>
+#include <vector>
+
+namespace factome::efa::detail {
+
+inline Matrix<double> with_intercepts(const Vector<double>& first, const Matrix<double>& rest) {
+  Matrix<double> joined(first.size(), rest.cols() + 1);
+  std::copy_n(rest.data(), rest.size(), std::copy_n(first.data(), first.size(), joined.data()));
+  return joined;
+}
+
+/// Weighted calls, with the sums and lists that every pass needs. It does not own the calls.
+struct Data {
+  const Calls<double>& calls;
+  Index features;
+  Index slots;
+  Vector<double> weights;  ///< Of each feature in the loss.
+  Vector<double> copies;   ///< Of each feature in the penalty.
+  Vector<double> totals;   ///< Of each row of `calls.aberrant`, unweighted.
+  Indices by_weight;       ///< The features; neighbours of equal weight can share a logarithm.
+  std::vector<Indices> missing;  ///< For each sample, the features that it lacks, by weight.
+  Vector<double> counts;         ///< For each feature, the samples that have it.
+  Indices informative;           ///< The samples with any data of positive weight.
+
+  Data(const Calls<double>& all_calls, Vector<double> feature_weights,
+       Vector<double> feature_copies)
+      : calls(all_calls),
+        features(calls.features()),
+        slots(calls.states.aberrant()),
+        weights(std::move(feature_weights)),
+        copies(std::move(feature_copies)),
+        totals(times_thin(calls.aberrant, Vector<double>::Ones(calls.samples()))),
+        by_weight(ascending_order(weights)),
+        missing(calls.samples()),
+        counts(Vector<double>::Constant(features, static_cast<double>(calls.samples()))) {
+    const Index weighted_features = (weights.array() > 0).count();
+    for (Index sample = 0; sample < calls.samples(); ++sample) {
+      Index present = weighted_features;
+      if (const bool* first = calls.observed.data() + sample * features;
+          std::count(first, first + features, false) > 0) {
+        for (const Index feature : by_weight) {
+          if (calls.observed(feature, sample)) continue;
+          missing[sample].push_back(feature);
+          counts(feature) -= 1;
+          present -= weights(feature) > 0 ? 1 : 0;
+        }
+      }
+      if (present > 0) informative.push_back(sample);
+    }
+  }
+
+  [[nodiscard]] double sample_count() const { return static_cast<double>(informative.size()); }
+
+  /// For each row of the calls, the sum over samples of call * (1, scores).
+  [[nodiscard]] Matrix<double> statistics(const MatrixView<double>& scores) const {
+    return with_intercepts(totals, times_thin(calls.aberrant, scores));
+  }
+
+  /// Multiplies each feature's rows, in every slot, by that feature's scale.
+  [[nodiscard]] Matrix<double> scaled(Matrix<double> rows, const Vector<double>& scales) const {
+    for (Index first = 0; first < rows.size(); first += features) {
+      Eigen::Map<Eigen::ArrayXd>(&rows(first), features) *= scales.array();
+    }
+    return rows;
+  }
+
+  /// For each feature, the sum of its rows over the slots.
+  [[nodiscard]] Matrix<double> over_slots(const MatrixView<double>& rows) const {
+    Matrix<double> sum = rows.topRows(features);
+    for (Index slot = 1; slot < slots; ++slot) sum += rows.middleRows(slot * features, features);
+    return sum;
+  }
+
+  /// For each sample, the sum of the rows of `values` over the features that it has.
+  [[nodiscard]] Matrix<double> over_observed_features(const Matrix<double>& values) const {
+    Matrix<double> sums(calls.samples(), values.cols());
+    for (Index column = 0; column < values.cols(); ++column) {
+      sums.col(column).setConstant(values.col(column).sum());
+      for (Index sample = 0; sample < calls.samples(); ++sample) {
+        for (const Index feature : missing[sample]) sums(sample, column) -= values(feature, column);
+      }
+    }
+    return sums;
+  }
+
+  /// For each feature, the sum of the rows of `values` over the samples that have it.
+  [[nodiscard]] Matrix<double> over_observed_samples(const Matrix<double>& values) const {
+    Matrix<double> sums(features, values.cols());
+    for (Index column = 0; column < values.cols(); ++column) {
+      sums.col(column).setConstant(values.col(column).sum());
+      for (Index sample = 0; sample < calls.samples(); ++sample) {
+        for (const Index feature : missing[sample]) sums(feature, column) -= values(sample, column);
+      }
+    }
+    return sums;
+  }
+
+  /// The weights of the features in one sample: 0 where it lacks them.
+  void sample_weights(Index sample, Eigen::ArrayXd& out) const {
+    out = weights;
+    for (const Index feature : missing[sample]) out(feature) = 0;
+  }
+};
+
+}  // namespace factome::efa::detail

@@ -1,0 +1,5 @@
+#pragma once
+
+// Every model. Files are read by <factome/io.hpp>, which also needs zlib and fast_float.
+
+#include <factome/efa.hpp>
