@@ -1,0 +1,93 @@
+#pragma once
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <factome/io/cells.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/result_folder.hpp"
+
+namespace factome::cli {
+
+/// What every command takes.
+struct CommonArguments {
+  std::string output;
+  int threads = 0;
+  std::uint64_t seed = 1;
+  bool quiet = false;
+  bool force = false;
+};
+
+/// Options of this group cannot change a result, so summary.json leaves them out.
+inline constexpr const char* running_group = "Running";
+
+inline void add_common_arguments(CLI::App& command, CommonArguments& arguments) {
+  command.add_option("--seed", arguments.seed, "Seed of all random numbers");
+  command.add_option("-o,--output", arguments.output, "Folder for the result")
+      ->required()
+      ->type_name("DIR")
+      ->group(running_group);
+  command.add_option("--threads", arguments.threads, "Threads; 0 for all cores")
+      ->check(CLI::Range(0, 4096).description(""))
+      ->group(running_group);
+  command.add_flag("--force", arguments.force, "Replace an earlier result")->group(running_group);
+  command.add_flag("--quiet", arguments.quiet, "Print errors only")->group(running_group);
+  command.add_flag("--no-report")->description("Write the tables only")->group(running_group);
+}
+
+/// Inputs are known by their type name, so that no command can forget to protect one.
+inline CLI::Option* add_input(CLI::App& command, const std::string& name, std::string& path,
+                              const std::string& help) {
+  const auto named = [](const std::string& value) {
+    return std::string(value.empty() ? "the file name is empty" : "");
+  };
+  return command.add_option(name, path, help)->type_name("FILE")->check(named)->group("Input");
+}
+
+inline std::vector<Path> inputs_of(const CLI::App& command) {
+  std::vector<Path> inputs;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_type_name() != "FILE") continue;
+    inputs.insert(inputs.end(), option->results().begin(), option->results().end());
+  }
+  return inputs;
+}
+
+/// An option that takes one of several words; the first is the default.
+template <std::regular Value>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value,
+                        const std::vector<std::pair<std::string, Value>>& choices,
+                        const std::string& help) {
+  Names words;
+  for (const auto& choice : choices) words.push_back(choice.first);
+  const auto choose = [&value, choices](const std::string& word) {
+    for (const auto& choice : choices) {
+      if (choice.first == word) value = choice.second;
+    }
+  };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case))
+      ->default_str(words.front());
+}
+
+/// Every option that bears on the result, with the value given or its default.
+inline Json options_of(const CLI::App& command) {
+  Json options = Json::object();
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group() == running_group || option == command.get_help_ptr()) continue;
+    const std::string value =
+        option->empty() ? option->get_default_str() : option->results().back();
+    Json& entry = options[option->get_single_name()];
+    if (option->get_expected_min() == 0) {
+      entry = option->count() > 0;
+    } else if (option->get_type_name() != "FILE" && io::is_number(value) && Json::accept(value)) {
+      entry = Json::parse(value);
+    } else if (!value.empty()) {
+      entry = value;
+    }
+  }
+  return options;
+}
+
+}  // namespace factome::cli

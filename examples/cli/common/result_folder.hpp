@@ -1,0 +1,112 @@
+#pragma once
+#include <algorithm>
+#include <factome/core/check.hpp>
+#include <factome/core/labelled_matrix.hpp>
+#include <factome/io/file.hpp>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+namespace factome::cli {
+
+using io::Path;
+using Json = nlohmann::ordered_json;
+
+inline constexpr const char* summary_name = "summary.json";
+
+/// Gathers a result in a hidden folder and moves it into place when it is whole. Files that
+/// belong to no result are never touched, so the target may be a folder that is in use.
+class ResultFolder {
+ public:
+  /// Refuses at once, before any work is done, if the result could not be published.
+  /// @param names Every file that the command may write.
+  ResultFolder(const Path& target, Names names, const std::vector<Path>& inputs, bool force)
+      : target_(std::filesystem::weakly_canonical(std::filesystem::absolute(target))),
+        replaced_(std::move(names)) {
+    if (!target_.has_filename()) target_ = target_.parent_path();
+    if (exists(target_) && !is_directory(target_)) {
+      Check{target.string()}.fail("is a file; give a folder to -o");
+    }
+    replaced_.insert(replaced_.begin(), summary_name);
+    add_earlier_result();
+    for (const std::string& name : replaced_) check_replaceable(target / name, inputs, true);
+    for (const std::string& name : replaced_) check_replaceable(target / name, {}, force);
+
+    Path home = target_;
+    while (!exists(home)) home = home.parent_path();
+    std::error_code error;
+    for (int attempt = 0;
+         !create_directory(staging_ = home / text(".factome-partial-", attempt), error);
+         ++attempt) {
+      if (error) throw std::system_error(error, target.string() + ": cannot be written");
+    }
+  }
+
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+
+  ~ResultFolder() {
+    std::error_code ignored;
+    if (!staging_.empty()) remove_all(staging_, ignored);
+  }
+
+  /// Where to write a file of the result.
+  Path file(const std::string& name) {
+    written_.push_back(name);
+    return staging_ / name;
+  }
+
+  void publish(Json summary) {
+    summary["files"] = written_;
+    io::OutputFile summary_file(file(summary_name));
+    summary_file.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    summary_file.close();
+
+    if (exists(target_)) {
+      // The summary leaves first and arrives last, so that it vouches for the files beside it.
+      for (const std::string& name : replaced_) remove(target_ / name);
+      for (const std::string& name : written_) rename(staging_ / name, target_ / name);
+    } else {
+      create_directories(target_.parent_path());
+      rename(staging_, target_);
+      staging_.clear();
+    }
+  }
+
+ private:
+  void add_earlier_result() {
+    const Json earlier = Json::parse(std::ifstream(target_ / summary_name), nullptr, false);
+    if (!earlier.contains("program") || earlier["program"] != "factome" ||
+        !earlier.contains("files"))
+      return;
+    for (const Json& name : earlier["files"]) {
+      if (name.is_string()) replaced_.push_back(Path(name.get<std::string>()).filename());
+    }
+  }
+
+  static void check_replaceable(const Path& file, const std::vector<Path>& inputs, bool force) {
+    if (!exists(file)) return;
+    const std::string name = file.string();
+    const auto is_file = [&](const Path& input) {
+      return exists(input) && equivalent(input, file);
+    };
+    if (std::any_of(inputs.begin(), inputs.end(), is_file)) {
+      Check{name}.fail("is an input, and the result would replace it; give another folder to -o");
+    }
+    if (is_directory(file))
+      Check{name}.fail("is a folder in the result's way; give another folder to -o");
+    if (!force)
+      Check{name}.fail("exists; give another folder to -o, or replace the result with --force");
+  }
+
+  Path target_;
+  Path staging_;
+  Names replaced_;
+  Names written_;
+};
+
+}  // namespace factome::cli

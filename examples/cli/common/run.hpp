@@ -1,0 +1,62 @@
+#pragma once
+#include <CLI/CLI.hpp>
+#include <factome/core/execution.hpp>
+#include <iostream>
+#include <string>
+#include <utility>
+
+#include "common/arguments.hpp"
+#include "common/progress.hpp"
+#include "common/result_folder.hpp"
+
+namespace factome::cli {
+
+/// One run of a command: its folder, its summary and what it tells the user.
+class Run {
+ public:
+  /// @param files Every file that the command may write, apart from the summary.
+  Run(const CLI::App& command, const CommonArguments& arguments, Names files)
+      : arguments_(arguments),
+        folder_(arguments.output, std::move(files), inputs_of(command), arguments.force) {
+    const CLI::App* parent = command.get_parent();
+    summary_["program"] = "factome";
+    summary_["version"] = FACTOME_VERSION;
+    summary_["command"] =
+        (parent->get_parent() == nullptr ? "" : parent->get_name() + ' ') + command.get_name();
+    summary_["options"] = options_of(command);
+  }
+
+  /// A section of summary.json. The reference is valid until another section is added.
+  Json& summary(const std::string& section) { return summary_[section]; }
+
+  Path file(const std::string& name) { return folder_.file(name); }
+
+  [[nodiscard]] Execution execution(const std::string& label) const {
+    return {arguments_.threads, ProgressLine(label, arguments_.quiet)};
+  }
+
+  void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+
+  void finish(const std::string& outcome) {
+    stop_if_interrupted();
+    summary_["warnings"] = warnings_;
+    folder_.publish(summary_);
+    if (arguments_.quiet) return;
+    constexpr std::size_t most_shown = 10;
+    for (std::size_t index = 0; index < std::min(warnings_.size(), most_shown); ++index) {
+      std::cerr << "warning: " << warnings_[index] << '\n';
+    }
+    if (warnings_.size() > most_shown) {
+      std::cerr << "summary.json lists all " << warnings_.size() << " warnings\n";
+    }
+    std::cout << outcome << "; see " << arguments_.output << '\n';
+  }
+
+ private:
+  const CommonArguments& arguments_;
+  ResultFolder folder_;
+  Json summary_;
+  Names warnings_;
+};
+
+}  // namespace factome::cli

@@ -1,0 +1,43 @@
+#include <exception>
+#include <factome/core/check.hpp>
+#include <iostream>
+#include <new>
+
+#include "commands.hpp"
+#include "common/progress.hpp"
+
+namespace {
+
+constexpr int bad_input = 2;
+constexpr int other_failure = 1;
+
+int report(const char* message, int status) {
+  std::cerr << "factome: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  CLI::App program("Latent-variable models for genomics.", "factome");
+  program.set_version_flag("--version", "factome " FACTOME_VERSION);
+  program.require_subcommand(1);
+  program.option_defaults()->always_capture_default();
+  CLI::App& simulate =
+      *program.add_subcommand("simulate", "Write simulated input files, and the truth");
+  simulate.require_subcommand(1);
+  factome::cli::add_efa(program, simulate);
+
+  factome::cli::catch_interrupts();
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : bad_input;
+  }
+} catch (const factome::InvalidInput& error) {
+  return report(error.what(), bad_input);
+} catch (const std::bad_alloc&) {
+  return report("out of memory; use fewer threads or smaller input", other_failure);
+} catch (const std::exception& error) {
+  return report(error.what(), other_failure);
+}
