@@ -19,9 +19,12 @@ TEST_CASE("scores stay finite with 5,000 features, a gene never lost and an empt
   CHECK(fit.covariance(29).isIdentity(1e-12));
   CHECK(fit.model.loadings(efa::gain).row(1).isZero(1e-3));
   CHECK(efa::probabilities(fit.model, fit.scores, efa::loss).row(0).mean() < 0.01);
-  const Matrix<double> planted = truth.scores.topRows(29);
-  const Matrix<double> found = fit.scores.topRows(29);
-  CHECK(stats::pearson(found * textbook::procrustes(found, planted).col(0), planted.col(0)) > 0.9);
+  // So many features fix the scores almost exactly, up to an affine map that the penalty picks.
+  Matrix<double> found(29, factors + 1);
+  found << Vector<double>::Ones(29), fit.scores.topRows(29);
+  const Vector<double> planted = truth.scores.col(0).head(29);
+  const Matrix<double> gram = found.transpose() * found;
+  CHECK(stats::pearson(found * gram.llt().solve(found.transpose() * planted), planted) > 0.99);
   CHECK(fit.diagnostics.warnings ==
         std::vector<std::string>{"1 of 30 samples have no data and score 0"});
 }

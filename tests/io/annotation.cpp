@@ -15,6 +15,8 @@ TEST_CASE("annotation columns are known by name", "[io]") {
   io::write_annotation(scratch / "b.tsv", annotation);
   CHECK(contents(scratch / "b.tsv") ==
         "id\tchromosome\tstart\tend\tsymbol\np1\tX\t100000\t200000\tTP53\np2\tNA\tNA\tNA\tNA\n");
+  CHECK(io::read_annotation(scratch.write("d", "id,chr,pos\np1,7.0,5.0\n")).loci[0].chromosome ==
+        "7");
   CHECK(io::read_annotation(scratch.write("c", "id\tsymbol\np1\tMYC\n")).symbols == Names{"MYC"});
 }
 

@@ -40,8 +40,8 @@ class LatticeSheet {
     Position start{};
     for (Index d = 0; d < factors_; ++d) start[d] = std::lrint(guesses(sample, d) / patch_width());
     visit(pass, sample, patch_at(pass, start));
-    for (std::size_t next = 0; next < frontier_.size(); ++next) {
-      const Edge edge = frontier_[next];
+    for (std::size_t next = 0; next < frontier_.size();) {  // It grows on the way.
+      const Edge edge = frontier_[next++];
       if (edge.height < pass.peak() - cutoff_) continue;
       const Index patch = neighbour(pass, edge);
       if (tiles_[patch].visitor != sample) visit(pass, sample, patch);
@@ -84,8 +84,8 @@ class LatticeSheet {
       reach(1, values(patch_size - 1));
     } else {
       const auto highest = [&](Index first, Index stride) {
-        return std::max(std::max(values(first), values(first + stride)),
-                        std::max(values(first + 2 * stride), values(first + 3 * stride)));
+        return std::max({values(first), values(first + stride), values(first + 2 * stride),
+                         values(first + 3 * stride)});
       };
       reach(0, highest(0, 4));
       reach(1, highest(3, 4));

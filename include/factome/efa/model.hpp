@@ -99,7 +99,7 @@ template <std::floating_point Scalar, RealMatrix Scores>
     check.fail("scores has ", scores.cols(), " columns and the model ", model.factors(),
                " factors; give one row for each sample and one column for each factor");
   }
-  const Matrix<double> z = scores.template cast<double>();
+  const MatrixView<double> z(scores.template cast<double>());
   check.finite("scores", z);
 
   detail::PointModel point(model.coefficients.template cast<double>(), model.features());

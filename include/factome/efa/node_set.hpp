@@ -176,8 +176,13 @@ class NodeSet {
   // The two hot loops. With the usual two slots known, their patches stay in registers.
 
   template <int Slots>
+  [[nodiscard]] Index slot_count() const {
+    return Slots == Eigen::Dynamic ? data_.slots : Slots;
+  }
+
+  template <int Slots>
   [[nodiscard]] Patch sum_log_normalisers(const FeatureGroup& group, Index patch) const {
-    const Index slots = Slots == Eigen::Dynamic ? data_.slots : Slots;
+    const Index slots = slot_count<Slots>();
     const Index offset = patch % block_patches() * patch_size;
     const double* centre_odds = group.centre_odds.data();
     Patch sum = Patch::Zero();
@@ -211,7 +216,7 @@ class NodeSet {
 
   template <int Slots>
   void set_terms(Index feature, const double* mass, bool with_curvature) {
-    const Index slots = Slots == Eigen::Dynamic ? data_.slots : Slots;
+    const Index slots = slot_count<Slots>();
     // Vector stores may alias anything, so members would be read again after each one.
     const auto centre_odds = view(centre_odds_);
     const auto steps = view(steps_);
@@ -234,14 +239,15 @@ class NodeSet {
         if (!(bound < odds_limit)) [[unlikely]] {
           Probabilities safe;
           steep_feature(feature, node / patch_size, safe);
-          for (Index k = 0; k < slots; ++k) theta[k] = safe[k];
+          std::copy_n(safe.begin(), slots, theta.begin());
         }
+        const auto term = [&](Index column) { return Patch::Map(&terms(node, column)); };
         for (Index k = 0, pair = slots; k < slots; ++k) {
           const Patch count = Patch::Map(mass + node) * theta[k];
-          Patch::Map(&terms(node, k)) = count;
+          term(k) = count;
           if (!with_curvature) continue;
-          for (Index l = 0; l < k; ++l) Patch::Map(&terms(node, pair++)) = -count * theta[l];
-          Patch::Map(&terms(node, pair++)) = count - count * theta[k];
+          for (Index l = 0; l < k; ++l) term(pair++) = -count * theta[l];
+          term(pair++) = count - count * theta[k];
         }
       }
     }

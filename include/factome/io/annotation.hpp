@@ -15,7 +15,6 @@ struct AnnotationColumns {
   std::optional<Index> start;
   std::optional<Index> end;
   std::optional<Index> symbol;
-  Index id = 0;
 };
 
 inline AnnotationColumns annotation_columns(const TableReader& table) {
@@ -24,14 +23,19 @@ inline AnnotationColumns annotation_columns(const TableReader& table) {
       table.find({"start", "position", "pos", "start_position", "chromstart"}),
       table.find({"end", "stop", "end_position", "chromend"}),
       table.find(
-          {"symbol", "gene_symbol", "gene symbol", "hugo_symbol", "hgnc_symbol", "gene_name"}),
-      table.find({"id"}).value_or(0)};
+          {"symbol", "gene_symbol", "gene symbol", "hugo_symbol", "hgnc_symbol", "gene_name"})};
   if (columns.chromosome.has_value() != columns.start.has_value() ||
-      (!columns.chromosome && !columns.symbol) || columns.chromosome == columns.id) {
+      (!columns.chromosome && !columns.symbol) || columns.chromosome == 0) {
     table.rows().fail("the columns are ", genome::examples(table.header()),
                       "; name them id, chromosome, start, end and, if you have it, symbol");
   }
   return columns;
+}
+
+/// Data frames write chromosome 1 as 1.0 once their column has a gap.
+inline std::string chromosome_in(std::string_view cell) {
+  const auto number = parse_number(cell);
+  return genome::chromosome_name(number && *number < 1000 ? text(*number) : cell);
 }
 
 }  // namespace detail
@@ -54,7 +58,7 @@ inline AnnotationColumns annotation_columns(const TableReader& table) {
 
   genome::Annotation annotation;
   while (table.next(cells)) {
-    annotation.ids.push_back(cell_text(cells[columns.id]));
+    annotation.ids.push_back(cell_text(cells[0]));
     const bool has_symbol = columns.symbol && !is_missing(cells[*columns.symbol]);
     annotation.symbols.push_back(has_symbol ? cell_text(cells[*columns.symbol]) : "");
     genome::Locus& locus = annotation.loci.emplace_back();
@@ -64,7 +68,7 @@ inline AnnotationColumns annotation_columns(const TableReader& table) {
     if (std::isnan(start)) continue;
     if (end > 0 && end < start)
       table.rows().fail("the end lies before the start; swap or correct them");
-    locus = {genome::chromosome_name(cells[*columns.chromosome]), static_cast<std::int64_t>(start),
+    locus = {detail::chromosome_in(cells[*columns.chromosome]), static_cast<std::int64_t>(start),
              static_cast<std::int64_t>(std::max(start, end))};
   }
   numbers.finish();

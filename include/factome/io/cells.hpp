@@ -32,8 +32,8 @@ namespace detail {
 inline std::optional<std::string_view> unquote(std::string& line, std::size_t& at) {
   const std::size_t first = ++at;
   for (std::size_t written = first; at < line.size(); line[written++] = line[at++]) {
-    if (line[at] == '"' && line[++at] != '"')
-      return std::string_view(&line[first], written - first);
+    if (line[at] != '"') continue;
+    if (line[++at] != '"') return std::string_view(&line[first], written - first);
   }
   return std::nullopt;
 }
@@ -51,8 +51,9 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
   for (std::size_t at = 0; at <= line.size(); ++at) {
     while (line[at] == ' ') ++at;
     if (separator == ' ' && at == line.size()) break;
-    std::optional<std::string_view> quoted;
-    if (line[at] == '"' && !(quoted = detail::unquote(line, at))) return false;
+    const bool opens = line[at] == '"';
+    const auto quoted = opens ? detail::unquote(line, at) : std::nullopt;
+    if (opens && !quoted) return false;
     const std::size_t end = cell_end(at);
     const std::string_view plain = trim({line.data() + at, end - at});
     if (quoted && !plain.empty()) return false;
@@ -72,9 +73,10 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
                                                         char decimal_mark = '.') {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   double value = 0;
-  const char* const end = cell.data() + cell.size();
+  const char* const first = cell.data();
+  const char* const end = first + cell.size();
   const auto parsed = fast_float::from_chars_advanced(
-      cell.data(), end, value,
+      first, end, value,
       fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
   if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
   return value;

@@ -6,6 +6,7 @@
 #include <factome/io/table_reader.hpp>
 #include <factome/io/table_writer.hpp>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct MatrixFile : LabelledMatrix<Scalar> {
 
 namespace detail {
 
+inline bool is_value(const std::string& cell) { return is_number(cell) || is_missing(cell); }
+inline bool is_fraction(const std::string& cell) {
+  return cell.find_first_of("-.,") != std::string::npos;
+}
+
 inline Names sample_names(const TableReader& table) {
   Names samples(table.header().begin() + 1, table.header().end());
   if (samples.empty()) {
@@ -30,10 +36,6 @@ inline Names sample_names(const TableReader& table) {
   const auto repeated = std::find_if(samples.begin(), samples.end(), [&](const std::string& name) {
     return index.rows(name).size() > 1;
   });
-  const auto is_value = [](const std::string& name) { return is_number(name) || is_missing(name); };
-  const auto is_fraction = [](const std::string& name) {
-    return name.find_first_of("-.,") != std::string::npos;
-  };
   if (!names_ids(table.header().front()) && !table.header().front().empty() &&
       std::all_of(samples.begin(), samples.end(), is_value) &&
       (repeated != samples.end() || std::any_of(samples.begin(), samples.end(), is_fraction))) {
@@ -44,6 +46,19 @@ inline Names sample_names(const TableReader& table) {
     table.rows().fail("sample \"", *repeated, "\" occurs twice; rename or remove one of them");
   }
   return samples;
+}
+
+/// Ids may be numbers, but not fractions and not a few numbers over and over.
+inline void check_ids(const TableReader& table, const Names& ids) {
+  if (ids.empty()) table.rows().fail("no rows follow the header; check that the file is whole");
+  if (!std::all_of(ids.begin(), ids.end(), is_value)) return;
+  const std::unordered_set<std::string_view> distinct(ids.begin(), ids.end());
+  if (2 * distinct.size() <= ids.size() ||
+      (!names_ids(table.header().front()) && std::any_of(ids.begin(), ids.end(), is_fraction))) {
+    table.rows().fail_on(table.header_line(), "the first column, \"", table.header().front(),
+                         "\", holds values (", genome::examples(ids),
+                         ") and not ids; put a column of ids before it");
+  }
 }
 
 }  // namespace detail
@@ -76,8 +91,7 @@ template <std::floating_point Scalar = double>
     matrix.lines.push_back(table.rows().line());
   }
   numbers.finish();
-  if (matrix.features.empty())
-    table.rows().fail("no rows follow the header; check that the file is whole");
+  detail::check_ids(table, matrix.features);
 
   matrix.values.resize(std::ssize(matrix.features), samples);
   for (Index first = 0; Matrix<Scalar> & slab : slabs) {

@@ -84,28 +84,30 @@ class RowReader {
     return rows;
   }
 
+  /// How many rows this separator splits alike.
+  [[nodiscard]] Index votes_for(char separator, Shape shape) const {
+    std::map<std::size_t, Index> votes;
+    Index most = 0;
+    for (const Names& row : preview(separator)) {
+      const std::size_t least = shape == Shape::ragged ? 3 : 2;
+      if (row.size() < least || row.front().starts_with('#')) continue;
+      most = std::max(most, ++votes[shape == Shape::ragged ? least : row.size()]);
+    }
+    return most;
+  }
+
   /// The first separator that splits most rows alike; titles and comments are outvoted.
   [[nodiscard]] char likeliest_separator(Shape shape) const {
     char best = '\t';
     Index most_votes = 0;
     for (const char candidate : {'\t', ';', ',', ' ', '|'}) {
-      std::map<std::size_t, Index> votes;
-      Index voters = 0;
-      for (const Names& row : preview(candidate)) {
-        if (!row.empty() && row.front().starts_with('#')) continue;
-        ++voters;
-        const std::size_t least = shape == Shape::ragged ? 3 : 2;
-        if (row.size() >= least) ++votes[shape == Shape::ragged ? least : row.size()];
+      if (most_votes == std::ssize(ahead_)) break;
+      // Spaces occur in any prose, so they need twice the votes.
+      const Index votes = votes_for(candidate, shape);
+      if (votes > (candidate == ' ' ? 2 : 1) * most_votes) {
+        best = candidate;
+        most_votes = votes;
       }
-      for (const auto& [width, count] : votes) {
-        // Spaces occur in any prose, so they count only where no real separator does.
-        if (count > most_votes &&
-            (candidate != ' ' || 2 * most_votes < voters - 1 || most_votes == 0)) {
-          best = candidate;
-          most_votes = count;
-        }
-      }
-      if (most_votes == voters) break;
     }
     return best;
   }

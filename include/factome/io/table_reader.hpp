@@ -58,8 +58,8 @@ inline bool names_ids(std::string_view header) {
 
 }  // namespace detail
 
-/// A table with a header and ids in its first column. Titles, comments, empty rows and empty
-/// columns are passed over.
+/// A table with a header and ids in the column "id", or else in the first. Titles, comments, empty
+/// rows and empty columns are passed over.
 class TableReader {
  public:
   explicit TableReader(const Path& path) : rows_(path, Shape::rectangular) {
@@ -107,6 +107,7 @@ class TableReader {
                    header_line_, ") has no name for it; name the column or remove the cell");
       }
     }
+    std::rotate(cells.begin(), cells.begin() + id_place_, cells.begin() + id_place_ + 1);
     return true;
   }
 
@@ -129,13 +130,16 @@ class TableReader {
       columns_.push_back(column);
       header_.push_back(std::move(header[column]));
     }
+    id_place_ = find({"id"}).value_or(0);
+    std::rotate(header_.begin(), header_.begin() + id_place_, header_.begin() + id_place_ + 1);
   }
 
   RowReader rows_;
   Index titles_ = 0;
   Index header_line_ = 0;
   Names header_;
-  Indices columns_;  ///< Where each name of the header stands in a row.
+  Indices columns_;     ///< Where each name of the header stands in a row.
+  Index id_place_ = 0;  ///< Among those columns; callers see it first.
   Cells raw_;
 };
 
