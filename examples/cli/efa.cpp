@@ -105,8 +105,9 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
       command, "--choose", options.choice,
       {{"none", efa::Choice::none}, {"held-out", efa::Choice::held_out}, {"aic", efa::Choice::aic}},
       "Choose the number of factors, up to --factors");
-  command.add_option("--starts", options.starts,
-                     "Starts for each set; all but the first are random");
+  command.add_option(
+      "--starts", options.starts,
+      "Starts for each set, and as many again for each further minimum that turns up");
   add_choice<efa::Method>(
       command, "--method", options.integration.method,
       {{"auto", efa::Method::automatic}, {"gauss-hermite", efa::Method::gauss_hermite}},
@@ -126,9 +127,11 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
                              {"none", efa::Rotation::none}},
                             "aberration turns factor 1 to the share of aberrant calls");
   command.add_flag("--collapse", options.collapse, "Count each run of identical neighbours once");
-  command.add_option("--min-size", arguments.sizes.least, "Leave out sets with fewer features");
-  command.add_option("--max-size", arguments.sizes.most,
-                     "Leave out sets with more; 0 for no limit");
+  command.add_option("--min-size", arguments.sizes.least, "Leave out sets with fewer features")
+      ->needs("--sets");
+  command
+      .add_option("--max-size", arguments.sizes.most, "Leave out sets with more; 0 for no limit")
+      ->needs("--sets");
   command.add_option("--tolerance", options.tolerance, "Of the objective");
   command.add_option("--max-passes", options.max_passes, "Passes over the data for each start");
 }

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <exception>
 #include <factome/core/check.hpp>
 #include <iostream>
 #include <new>
+#include <string>
 
 #include "commands.hpp"
 #include "common/progress.hpp"
@@ -14,6 +16,20 @@ constexpr int other_failure = 1;
 int report(const char* message, int status) {
   std::cerr << "factome: " << message << '\n';
   return status;
+}
+
+/// Turns the library's "efa::fit: loading_sd is 0" into "--loading-sd is 0".
+std::string with_flag_names(const std::string& message, const CLI::App& program) {
+  const CLI::App* command = &program;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  const std::size_t begin = message.find(": ");
+  if (!message.starts_with(command->get_name() + "::") || begin == std::string::npos)
+    return message;
+  std::string rest = message.substr(begin + 2);
+  const std::size_t end = std::min(rest.find(' '), rest.size());
+  std::string flag = "--" + rest.substr(0, end);
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  return command->get_option_no_throw(flag) == nullptr ? rest : flag + rest.substr(end);
 }
 
 }  // namespace
@@ -33,9 +49,9 @@ int main(int argc, char** argv) try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : bad_input;
+  } catch (const factome::InvalidInput& error) {
+    return report(with_flag_names(error.what(), program).c_str(), bad_input);
   }
-} catch (const factome::InvalidInput& error) {
-  return report(error.what(), bad_input);
 } catch (const std::bad_alloc&) {
   return report("out of memory; use fewer threads or smaller input", other_failure);
 } catch (const std::exception& error) {

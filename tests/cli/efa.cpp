@@ -108,7 +108,7 @@ TEST_CASE("efa refuses bad input with its place", "[cli]") {
   CHECK_THAT(place.refused("efa"), has("give --loss, --normal and --gain, or --calls"));
   CHECK_THAT(place.refused("efa --calls gain.tsv --normal normal.tsv"), has("excludes"));
   CHECK_THAT(place.refused("efa --calls gain.tsv --factors 3"),
-             has("factors is 3, which needs at least 4 samples"));
+             has("factome: --factors is 3, which needs at least 4 samples"));
   CHECK_THAT(place.refused("efa --calls gain.tsv --method magic"), has("--method"));
   place.write("sets.gmt", "s\tNA\tTP53\tMYC\n");
   CHECK_THAT(place.refused("efa --calls gain.tsv --sets sets.gmt"),

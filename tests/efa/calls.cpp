@@ -42,5 +42,6 @@ TEST_CASE("bad calls are refused with their cell", "[efa]") {
   CHECK_REFUSED(efa::hard_calls(Matrix<double>({{0, -1}, {1, infinity}})), "the call is inf");
   CHECK_REFUSED(efa::hard_calls(2 * one, {}), "must be a whole number from -1 to 1");
   CHECK_REFUSED(efa::hard_calls(Matrix<double>({{1, 2}, {2, 3}})), "suggests another coding");
+  CHECK_REFUSED(efa::hard_calls(Matrix<double>({{0, 0, 1, 1, 1, 2}})), "suggests another coding");
   CHECK_REFUSED(efa::hard_calls(one, {0, 0}), "states holds only normal");
 }

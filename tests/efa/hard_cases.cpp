@@ -6,27 +6,52 @@
 TEST_CASE("scores stay finite with 5,000 features, a gene never lost and an empty sample",
           "[efa]") {
   const Index factors = GENERATE(1, 2, 3);
-  auto truth = efa::simulate({.features = 5000, .samples = 30, .factors = factors});
+  auto truth = efa::simulate({.features = 5000, .samples = 100, .factors = factors});
   truth.codes.row(0) = truth.codes.row(0).cwiseMax(0);
   truth.codes.row(1).setConstant(missing_value<>);
-  truth.codes.col(29).setConstant(missing_value<>);
+  truth.codes.col(99).setConstant(missing_value<>);
   const auto fit = efa::fit(efa::hard_calls(truth.codes), {.factors = factors, .starts = 1});
 
   CHECK(fit.diagnostics.stop == Stop::converged);
   CHECK(fit.scores.allFinite());
   CHECK(fit.model.coefficients.allFinite());
-  CHECK(fit.scores.row(29).isZero(0));
-  CHECK(fit.covariance(29).isIdentity(1e-12));
+  CHECK(fit.scores.row(99).isZero(0));
+  CHECK(fit.covariance(99).isIdentity(1e-12));
   CHECK(fit.model.loadings(efa::gain).row(1).isZero(1e-3));
   CHECK(efa::probabilities(fit.model, fit.scores, efa::loss).row(0).mean() < 0.01);
-  // So many features fix the scores almost exactly, up to an affine map that the penalty picks.
-  Matrix<double> found(29, factors + 1);
-  found << Vector<double>::Ones(29), fit.scores.topRows(29);
-  const Vector<double> planted = truth.scores.col(0).head(29);
+  // So many features fix the scores almost exactly, up to an affine map.
+  Matrix<double> found(99, factors + 1);
+  found << Vector<double>::Ones(99), fit.scores.topRows(99);
+  const Vector<double> planted = truth.scores.col(0).head(99);
   const Matrix<double> gram = found.transpose() * found;
   CHECK(stats::pearson(found * gram.llt().solve(found.transpose() * planted), planted) > 0.99);
-  CHECK(fit.diagnostics.warnings ==
-        std::vector<std::string>{"1 of 30 samples have no data and score 0"});
+  CHECK(fit.diagnostics.warnings == std::vector<std::string>{"samples without data score 0"});
+}
+
+TEST_CASE("posteriors too narrow for a lattice are still integrated accurately", "[efa]") {
+  const Index factors = GENERATE(1, 2);
+  auto truth = efa::simulate({.features = 60, .samples = 20, .factors = factors, .noise = 0.3});
+  truth.model.weights *= 1e4;
+  // So much information makes a posterior normal, and then a few adaptive points are exact.
+  const auto expected = efa::score(truth.model, truth.calls, gauss_hermite(7));
+  const auto scored = efa::score(truth.model, truth.calls);
+  CHECK_THAT(scored.loss, near(expected.loss, 1e-4));
+  CHECK(gap(scored.scores, expected.scores) < 1e-6);
+}
+
+TEST_CASE("starts that disagree bring more starts", "[efa]") {
+  // Three unrelated blocks of features compete for one factor.
+  Matrix<double> codes(30, 60);
+  for (Index block = 0; block < 3; ++block) {
+    codes.middleRows(10 * block, 10) =
+        efa::simulate({.features = 1, .samples = 60, .seed = static_cast<std::uint64_t>(block)})
+            .codes.replicate(10, 1);
+  }
+  const auto fit = efa::fit(efa::hard_calls(codes), {.factors = 1});
+  CHECK(fit.start_objectives.size() > 5);
+  CHECK_THAT(fit.objective,
+             near(efa::fit(efa::hard_calls(codes), {.factors = 1, .starts = 100}).objective, 1e-3));
+  CHECK(efa::fit(efa::simulate().calls).start_objectives.size() == 5);
 }
 
 TEST_CASE("data without variation give finite, null results", "[efa]") {
@@ -78,7 +103,7 @@ TEST_CASE("impossible options are refused by name", "[efa]") {
   CHECK_THAT(fit({.factors = 0}), has("efa::fit: factors is 0, but must be at least 1"));
   CHECK_THAT(fit({.factors = 12, .integration = {.points = 2}}),
              has("needs at least 13 samples with data, but there are 12"));
-  CHECK_THAT(fit({.factors = 9, .choice = efa::Choice::held_out, .integration = {.points = 2}}),
+  CHECK_THAT(fit({.factors = 9, .choice = efa::Choice::held_out, .integration = gauss_hermite(2)}),
              has("needs at least 13 samples"));
   CHECK_THAT(fit({.factors = 10}), has("use fewer factors or fewer points"));
   CHECK_THAT(fit({.starts = 0}), has("starts is 0"));
@@ -88,7 +113,7 @@ TEST_CASE("impossible options are refused by name", "[efa]") {
   CHECK_THAT(fit({.weights = Vector<double>::Ones(2)}), has("there are 2 weights for 3 features"));
   CHECK_THAT(fit({.weights = Vector<double>{{1, -1, 1}}}),
              has("the weight of feature 2 (counting from 1) is -1"));
-  CHECK_THAT(fit({.weights = Vector<double>::Zero(3)}), has("but there are 0"));
+  CHECK_THAT(fit({.weights = Vector<double>::Zero(3)}), has("the mean weight is 0,"));
   CHECK_THAT(fit({.tolerance = -1}), has("tolerance is -1"));
   CHECK_REFUSED(efa::simulate({.missing = 2}), "efa::simulate: missing is 2");
 }

@@ -16,7 +16,7 @@ TEST_CASE("a matrix reads the same however it was saved", "[io]") {
       "id , a , \"b\" \n002 , 1.5\xC2\xA0, [Not Available]\nNA , -2 , 1e-4\n",
       "Calls of batch 7, second run\n\n# made in R\nid\ta\tb\n002\t1.5\tNA\nNA\t-2\t1e-4\n# end\n",
       "My table,,\nid,a,b\n002,1.5,NA\nNA,-2,1e-4\n", "a\tb\tID\n1.5\tNA\t002\n-2\t1e-4\tNA\n",
-      "#id\ta\tb\n002\t1.5\tNA\nNA\t-2\t1e-4\n",
+      "a\tb\n002\t1.5\t\nNA\t-2\t1e-4\n", "#id\ta\tb\n002\t1.5\tNA\nNA\t-2\t1e-4\n",
       "\tid\ta\t\tb\n\t002\t1.5\t\tNA\n\tNA\t-2\t\t1e-4\n");
   CAPTURE(saved);
   const Scratch scratch;
@@ -43,6 +43,8 @@ TEST_CASE("a bad or ambiguous matrix is refused with its place and cause", "[io]
       {"id\ta\ta\nf\t1\t2\n", R"(m.txt:1: sample "a" occurs twice)"},
       {"f\t0.5\t0.25\ng\t0.1\t0.2\n", "m.txt:1: found values where the header should be"},
       {"a\tb\n0.5\t1\n0.25\t2\n", R"(m.txt:1: the first column, "a", holds values)"},
+      {"a\tb\nf\t1\t\ng\t2\t\n",
+       R"(m.txt:1: the rows end with an empty cell that the header lacks)"},
       {"id\ta\tb\n\t1\t2\n", "m.txt:2: the row has no id"},
       {"id\ta\tb\nf\t1\t2\nTotal\t1\t2\n", "looks like a row of totals"},
       {"id\ta\tb\nf\t1,234\t2\n", "may mark decimals or thousands"},

@@ -88,15 +88,16 @@ inline void write_sets(const Path& path, const EfaResults& results) {
   io::TableWriter table(path);
   table.row("set", "size", "loss", "loss_reduction", "kl",
             numbered("factor", factors, "_aberration"), numbered("factor", factors, "_contrast"),
-            "factors", criterion_names, "distinct", "objective", "passes", "stop", "description");
+            "factors", criterion_names, "distinct", "objective", "starts", "passes", "stop",
+            "description");
   for (const Index set : results.order) {
     const auto& fit = results.fits[set];
-    table.row(results.sets[set].name, fit.model.features(), fit.loss, fit.loss_reduction, fit.kl,
-              padded(fit.aberration_correlations, factors),
-              padded(fit.contrast_correlations, factors), fit.model.factors(),
-              Vector<double>::Map(fit.criterion.data(), std::ssize(fit.criterion)),
-              fit.distinct_features, fit.objective, fit.diagnostics.iterations,
-              name(fit.diagnostics.stop), results.sets[set].description);
+    table.row(
+        results.sets[set].name, fit.model.features(), fit.loss, fit.loss_reduction, fit.kl,
+        padded(fit.aberration_correlations, factors), padded(fit.contrast_correlations, factors),
+        fit.model.factors(), Vector<double>::Map(fit.criterion.data(), std::ssize(fit.criterion)),
+        fit.distinct_features, fit.objective, fit.start_objectives.size(),
+        fit.diagnostics.iterations, name(fit.diagnostics.stop), results.sets[set].description);
   }
   table.close();
 }

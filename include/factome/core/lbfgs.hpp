@@ -67,7 +67,7 @@ template <LbfgsObjective Objective>
   detail::LbfgsMemory memory;
   Point point = search.evaluate(start);
   for (;;) {
-    while (objective.refine()) point = search.evaluate(point.x);
+    while (monitor.proceed() && objective.refine()) point = search.evaluate(point.x);
     const Vector<double> step = -memory.inverse_hessian_times(point.gradient, objective);
     // In a flat valley the memory sees further than the preconditioner, so both must agree.
     const double decrement = std::max(-step.dot(point.gradient),

@@ -60,9 +60,9 @@ class Search {
   }
 
   std::optional<Stop> reason_to_stop(double decrement) {
+    if (!monitor_.proceed()) return Stop::cancelled;
     if (decrement < options_.tolerance) return Stop::converged;
     if (evaluations_ >= options_.max_evaluations) return Stop::iteration_limit;
-    if (!monitor_.proceed()) return Stop::cancelled;
     return std::nullopt;
   }
 

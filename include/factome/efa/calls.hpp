@@ -109,10 +109,10 @@ States states_of(const MatrixView<Scalar>& codes) {
   const Scalar most = highs.maxCoeff();
   if (least == most) return {};
   if (least == 0 && most > gain &&
-      (codes.array() == normal).count() < (codes.array() > gain).count() &&
+      (codes.array() == normal).count() < (codes.array() >= gain).count() &&
       (codes.array() == codes.array().rint()).count() == (!codes.array().isNaN()).count()) {
     Check{"efa::hard_calls"}.fail(
-        "no call is negative and fewer are 0 than 2 or more, which suggests another coding;",
+        "no call is negative and most are not 0, which suggests another coding;",
         " code loss as -1, normal as 0 and gain as 1");
   }
   return {static_cast<int>(std::floor(std::clamp<Scalar>(least, lowest_call, normal))),

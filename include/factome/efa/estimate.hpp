@@ -42,29 +42,46 @@ inline Estimate descend(const Data& data, const Matrix<double>& start, const Opt
   return {pass.coefficients(), posterior_of(pass), minimum.value, minimum.diagnostics, {}};
 }
 
-/// The best minimum over all starts; empty, and marked so, if cancelled.
-inline Estimate estimate(const Data& data, const Options& options) {
-  std::vector<Estimate> minima(options.starts);
-  const bool finished =
-      parallel_for(options.starts, options.execution, [&](Index start, Monitor& monitor) {
-        const Matrix<double> coefficients =
-            start == 0
-                ? principal_start(data, options.factors)
-                : random_start(data, options.factors, Random(options.seed, options.key, start));
-        minima[start] = descend(data, coefficients, options, monitor);
-      });
-  if (!finished) return {};
+/// Objectives closer than this are one minimum, reached with the error of the quadrature.
+inline constexpr double same_minimum = 0.02;
 
-  // Among starts that reach the same minimum the earliest wins, so that the seed rarely matters.
-  constexpr double same_minimum = 1e-4;
+/// Beyond so many different minima the search gives up.
+inline constexpr Index most_rounds = 8;
+
+inline Index distinct_minima(std::vector<double> objectives) {
+  std::sort(objectives.begin(), objectives.end());
+  const auto same = [](double a, double b) { return b - a < same_minimum; };
+  return std::unique(objectives.begin(), objectives.end(), same) - objectives.begin();
+}
+
+/// The best minimum over all starts; empty, and marked so, if cancelled. Starts that disagree show
+/// a rugged objective, so there is one round of starts for each minimum that turns up.
+inline Estimate estimate(const Data& data, const Options& options) {
+  Estimate best;
   std::vector<double> objectives;
-  Estimate* best = minima.data();
-  for (Estimate& minimum : minima) {
-    objectives.push_back(minimum.objective);
-    if (minimum.objective < best->objective - same_minimum) best = &minimum;
+  for (Index round = 0; round < std::clamp(distinct_minima(objectives), Index{1}, most_rounds);
+       ++round) {
+    std::vector<Estimate> minima(options.starts);
+    const bool finished =
+        parallel_for(options.starts, options.execution, [&](Index item, Monitor& monitor) {
+          const Index start = round * options.starts + item;
+          const Matrix<double> coefficients =
+              start == 0
+                  ? principal_start(data, options.factors)
+                  : random_start(data, options.factors, Random(options.seed, options.key, start));
+          minima[item] = descend(data, coefficients, options, monitor);
+        });
+    if (!finished) return {};
+    for (Estimate& minimum : minima) {
+      objectives.push_back(minimum.objective);
+      // Among starts that reach the same minimum the earliest wins, so the seed rarely matters.
+      if (objectives.size() == 1 || minimum.objective < best.objective - 1e-4)
+        best = std::move(minimum);
+    }
+    if (best.diagnostics.stop != Stop::converged) break;  // Then no two starts end alike.
   }
-  best->start_objectives = std::move(objectives);
-  return std::move(*best);
+  best.start_objectives = std::move(objectives);
+  return best;
 }
 
 }  // namespace factome::efa::detail

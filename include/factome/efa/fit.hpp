@@ -39,18 +39,20 @@ class TooFewSamples : public InvalidInput {
 inline void add_warnings(const Data& data, Estimate& fitted) {
   auto& warnings = fitted.diagnostics.warnings;
   if (fitted.diagnostics.stop != Stop::converged) {
-    warnings.push_back(text("the fit stopped after ", fitted.diagnostics.iterations,
-                            " passes without converging; allow more passes or a larger tolerance,"
-                            " or use a stronger penalty"));
+    warnings.emplace_back(
+        "the fit stopped without converging; allow more passes or a larger tolerance, or use a "
+        "stronger penalty");
   }
   if (steepest_loading(fitted.coefficients) > 25) {
     warnings.emplace_back(
         "some loadings exceed 25, so the loss may have no minimum; use a stronger penalty");
   }
-  if (const Index empty = data.calls.samples() - std::ssize(data.informative); empty > 0) {
-    warnings.push_back(
-        text(empty, " of ", data.calls.samples(), " samples have no data and score 0"));
+  if (distinct_minima(fitted.start_objectives) > most_rounds) {
+    warnings.emplace_back(
+        "the starts found many different minima, and may have missed the best; use more starts");
   }
+  if (std::ssize(data.informative) < data.calls.samples())
+    warnings.emplace_back("samples without data score 0");
 }
 
 inline Vector<double> rank_correlations(const Matrix<double>& score_ranks,

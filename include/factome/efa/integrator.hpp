@@ -26,7 +26,14 @@ class Integrator {
 
   /// True if the last pass was too coarse; the next one will be finer.
   bool refine() {
-    return std::visit([&](auto& rule) { return rule.refine(pass_); }, rule_);
+    auto* const lattice = std::get_if<Lattice>(&rule_);
+    if (lattice == nullptr || !lattice->refine(pass_)) return false;
+    // Tens of thousands of features make posteriors like needles. A lattice covers those with
+    // ever more nodes, while nodes that follow their shape only get better.
+    if (lattice->is_at_its_finest() || pass_.patches_per_sample() > 150) {
+      rule_.emplace<ProductGrid>(pass_, gauss_hermite_rule(16), Nodes::adaptive);
+    }
+    return true;
   }
 
   /// The loss and the posteriors at fixed parameters.

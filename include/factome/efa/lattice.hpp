@@ -178,9 +178,11 @@ class Lattice {
     return too_coarse;
   }
 
+  [[nodiscard]] bool is_at_its_finest() const { return finest_ < finest_allowed; }
+
  private:
   static constexpr double margin = 0.92;
-  static constexpr double finest_allowed = 0.002;
+  static constexpr double finest_allowed = 0.005;
 
   [[nodiscard]] double spacing(int level) const { return finest_ * (1 << level); }
 

@@ -46,11 +46,11 @@ enum class Choice : std::uint8_t {
 struct Options {
   Index factors = 2;  ///< Fewer than the samples with data.
   Choice choice = Choice::none;
-  Index starts = 5;  ///< One from principal components, the others random.
+  Index starts = 5;  ///< For each minimum that turns up; all but the very first are random.
   Integration integration = {};
   Penalty penalty = {};
   Rotation rotation = Rotation::aberration;
-  Vector<double> weights = {};  ///< One for each feature; empty for all 1.
+  Vector<double> weights = {};  ///< Each feature counts as so many copies; empty for all 1.
   bool collapse = false;        ///< Count each run of identical neighbours once.
   double tolerance = 1e-6;      ///< About twice the distance to the least objective.
   Index max_passes = 2000;      ///< Over the data, for each start.
@@ -100,6 +100,7 @@ inline void check_options(const Check& check, const Options& options, Index feat
   check.at_least("factors", options.factors, 1);
   check.in_range("starts", options.starts, 1, 10'000);
   check_integration(check, options.integration, options.factors);
+  if (options.choice != Choice::none) check_integration(check, options.integration, 1);
   check.positive("loading_sd", options.penalty.loading_sd);
   check.positive("intercept_sd", options.penalty.intercept_sd);
   check.positive("tolerance", options.tolerance);
@@ -114,6 +115,11 @@ inline void check_options(const Check& check, const Options& options, Index feat
     if (!std::isfinite(weight) || weight < 0) {
       check.non_negative(text("the weight of feature ", feature + 1, " (counting from 1)"), weight);
     }
+  }
+  const double mean_weight = options.weights.size() == 0 ? 1 : options.weights.mean();
+  if (mean_weight == 0 || mean_weight > 100) {
+    check.fail("the mean weight is ", mean_weight, ", but must be above 0 and at most 100;",
+               " a feature counts as so many copies, so scale the weights to a mean near 1");
   }
 }
 

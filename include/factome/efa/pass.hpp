@@ -40,6 +40,7 @@ class Pass {
   void begin(const MatrixView<double>& coefficients, Derivatives derivatives) {
     coefficients_ = coefficients;
     derivatives_ = derivatives;
+    visited_ = 0;
     const Matrix<double> weighted = data_.scaled(coefficients_, data_.weights);
     tilts_ = transpose_times_thin(data_.calls.aberrant, weighted.rightCols(factors()));
     loss_ = -weighted.col(0).dot(data_.totals);
@@ -99,6 +100,7 @@ class Pass {
       sum += visit.values;
     }
     const double total = sum.sum();
+    visited_ += std::ssize(visits_);
     for (Index column = 1; column < moments_.cols(); ++column) {
       sum = 0;
       for (const Visit& visit : visits_) {
@@ -128,6 +130,10 @@ class Pass {
   [[nodiscard]] Index factors() const { return coefficients_.cols() - 1; }
   [[nodiscard]] const Matrix<double>& tilts() const { return tilts_; }
   [[nodiscard]] double loss() const { return loss_; }
+
+  [[nodiscard]] double patches_per_sample() const {
+    return static_cast<double>(visited_) / data_.sample_count();
+  }
 
   /// Posterior means: samples x factors.
   [[nodiscard]] auto scores() const { return moments_.middleCols(1, factors()); }
@@ -176,6 +182,7 @@ class Pass {
   std::vector<Visit> visits_;
   double peak_ = 0;
 
+  Index visited_ = 0;
   double loss_ = 0;
   Matrix<double> moments_;    ///< Samples x monomials; the prior's for a sample without data.
   Matrix<double> expected_;   ///< One column for each feature.

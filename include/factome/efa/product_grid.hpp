@@ -49,8 +49,6 @@ class ProductGrid {
     }
   }
 
-  static bool refine(const Pass& /*pass*/) { return false; }
-
  private:
   void place(Pass& pass, const Rule& rule) {
     Vector<double> centre(pass.factors());

@@ -52,8 +52,9 @@ inline Index header_row(const std::vector<Names>& rows) {
 }
 
 inline bool names_ids(std::string_view header) {
-  return genome::is_one_of(header, {"id", "id_ref", "name", "gene", "gene_id", "probe", "probe_id",
-                                    "clone", "feature", "sample", "sample_id"});
+  return genome::is_one_of(
+      header, {"id", "id_ref", "name", "gene", "gene_id", "symbol", "hugo_symbol", "probe",
+               "probe_id", "clone", "feature", "sample", "sample_id"});
 }
 
 }  // namespace detail
@@ -112,18 +113,28 @@ class TableReader {
   }
 
  private:
+  /// R writes no name above its row names, so its rows are one cell longer than its header.
+  [[nodiscard]] bool lacks_id_name(const Names& header, Index id_column,
+                                   const std::vector<Names>& body) const {
+    if (header[id_column].empty() || detail::names_ids(header[id_column])) return false;
+    Index longer = 0;
+    Index filled = 0;
+    for (const Names& row : body) {
+      longer += row.size() == header.size() + 1 ? 1 : 0;
+      filled += detail::extent(row) == detail::extent(header) + 1 ? 1 : 0;
+    }
+    if (2 * std::max(longer, filled) <= std::ssize(body)) return false;
+    if (filled == 0) {
+      rows_.fail("the rows end with an empty cell that the header lacks, so \"", header[id_column],
+                 "\" may head the ids or the first values; write \"id\" above the ids");
+    }
+    return true;
+  }
+
   void choose_columns(Names header, const std::vector<Names>& body) {
     Index id_column = detail::first_filled(header);
-    Index longer = 0;
-    for (const Names& row : body) {
-      id_column = std::min(id_column, detail::first_filled(row));
-      longer += detail::extent(row) == detail::extent(header) + 1 ? 1 : 0;
-    }
-    // R writes no name above its row names.
-    if (2 * longer > std::ssize(body) && !header[id_column].empty() &&
-        !detail::names_ids(header[id_column])) {
-      header.insert(header.begin() + id_column, "");
-    }
+    for (const Names& row : body) id_column = std::min(id_column, detail::first_filled(row));
+    if (lacks_id_name(header, id_column, body)) header.insert(header.begin() + id_column, "");
     if (header[id_column].starts_with('#')) header[id_column] = trim(header[id_column].substr(1));
     for (Index column = id_column; column < std::ssize(header); ++column) {
       if (column > id_column && header[column].empty()) continue;
