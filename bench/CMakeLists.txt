@@ -9,3 +9,7 @@ function(factome_add_benchmark name)
 endfunction()
 
 factome_add_benchmark(efa)
+factome_add_benchmark(dlmm)
+target_include_directories(bench_dlmm PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+factome_add_program(dlmm_accuracy dlmm_accuracy.cpp)
+target_include_directories(dlmm_accuracy PRIVATE ${PROJECT_SOURCE_DIR}/tests)

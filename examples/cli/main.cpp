@@ -42,6 +42,7 @@ int main(int argc, char** argv) try {
   CLI::App& simulate =
       *program.add_subcommand("simulate", "Write simulated input files, and the truth");
   simulate.require_subcommand(1);
+  factome::cli::add_dlmm(program, simulate);
   factome::cli::add_efa(program, simulate);
 
   factome::cli::catch_interrupts();

@@ -5,4 +5,5 @@
 #include <factome/io/annotation.hpp>
 #include <factome/io/gmt.hpp>
 #include <factome/io/matrix.hpp>
+#include <factome/io/samples.hpp>
 #include <factome/io/table_writer.hpp>

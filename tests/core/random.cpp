@@ -1,4 +1,5 @@
 #include <factome/core/random.hpp>
+#include <factome/core/special.hpp>
 #include <map>
 #include <numbers>
 
@@ -49,6 +50,44 @@ TEST_CASE("variates follow their distributions, tails included", "[random]") {
   check_distribution([&] { return random.normal(); },
                      [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; },
                      {-4.2, -3.7, -3, -1, -0.1, 0, 0.2, 2, 3.5, 4}, 10'000'000);
+}
+
+TEST_CASE("gamma, beta and truncated normal variates follow their distributions", "[random]") {
+  Random random(8);
+  check_distribution([&] { return random.gamma(0.5); },
+                     [](double x) { return std::erf(std::sqrt(x)); }, {1e-4, 0.3, 5}, 300'000);
+  check_distribution([&] { return random.gamma(3); },
+                     [](double x) { return 1 - std::exp(-x) * (1 + x + x * x / 2); }, {0.3, 3, 10},
+                     300'000);
+  check_distribution([&] { return random.beta(1, 4); },
+                     [](double x) { return 1 - std::pow(1 - x, 4); }, {0.01, 0.2, 0.8}, 300'000);
+  for (const auto& range :
+       {std::pair{-2.0, 3.0}, {-0.3, 0.4}, {0.2, 5.0}, {6.0, 7.0}, {-8.1, -8.0}, {-4.0, -1.0}}) {
+    const auto cdf = [&](double x) {
+      return normal_between(range.first, x) / normal_between(range.first, range.second);
+    };
+    check_distribution(
+        [&] { return random.normal_between(range.first, range.second); }, cdf,
+        {std::lerp(range.first, range.second, 0.1), std::lerp(range.first, range.second, 0.6)},
+        200'000);
+  }
+}
+
+TEST_CASE("the choices of one throw of dice are independent", "[random]") {
+  Random random(9);
+  const auto draw = [&] {
+    Dice dice(random);
+    const Index coarse = 7 * dice.below(5);
+    const auto whole = static_cast<double>(coarse + dice.below(7));
+    return (whole + dice.uniform()) / 35;
+  };
+  check_distribution(draw, [](double x) { return x; }, {0.01, 0.33, 0.5, 0.99}, 1'000'000);
+}
+
+TEST_CASE("normal probabilities match R, also far out", "[special]") {
+  CHECK_THAT(normal_between(-1, 2), near(0.8185946141203637, 1e-15));
+  CHECK_THAT(normal_between(9, 10) / 1.128512207423590e-19, near(1, 1e-12));
+  CHECK(normal_between(-10, -9) == normal_between(9, 10));
 }
 
 TEST_CASE("all permutations are equally likely", "[random]") {

@@ -32,10 +32,7 @@ inline genome::Annotation read_annotation(Run& run, const std::string& role,
   if (path.empty()) return {features.names, std::vector<genome::Locus>(count), Names(count)};
   const genome::Annotation all = io::read_annotation(path);
   genome::Annotation matched = genome::annotate(features, all, path);
-  const genome::NameIndex index(all.ids);
-  Names absent;
-  std::copy_if(features.names.begin(), features.names.end(), std::back_inserter(absent),
-               [&](const std::string& id) { return index.rows(id).empty(); });
+  const Names absent = genome::absent_from(all.ids, features.names);
   if (!absent.empty()) {
     run.warn(text(path, " lacks ", absent.size(), " of the ", count, " features (",
                   genome::examples(absent), ")"));
@@ -43,6 +40,15 @@ inline genome::Annotation read_annotation(Run& run, const std::string& role,
   run.summary("read")[role] = {{"file", path}, {"rows", all.ids.size()}};
   run.summary("matched")[role] = {{"features", count}, {"annotated", count - absent.size()}};
   return matched;
+}
+
+/// One number for each name, from a table of two columns.
+inline io::MatrixFile<> read_column(Run& run, const std::string& role, const std::string& path) {
+  io::MatrixFile<> table = read_matrix(run, role, path);
+  if (table.samples.size() != 1) {
+    Check{path}.fail("has ", table.samples.size() + 1, " columns; give two: ids and ", role);
+  }
+  return table;
 }
 
 struct SizeLimits {

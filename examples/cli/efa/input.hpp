@@ -70,10 +70,7 @@ inline bool separate_nested_states(std::vector<Matrix<double>>& values, efa::Sta
 inline Vector<double> read_weights(Run& run, const std::string& path,
                                    const genome::Source& features) {
   if (path.empty()) return {};
-  const auto table = read_matrix(run, "weights", path);
-  if (table.samples.size() != 1) {
-    Check{path}.fail("has ", table.samples.size() + 1, " columns; give two, id and weight");
-  }
+  const auto table = read_column(run, "weights", path);
   for (Index row = 0; row < table.values.rows(); ++row) {
     if (table.values(row) >= 0) continue;
     Check{text(path, ':', table.lines[row])}.non_negative(
@@ -91,10 +88,8 @@ inline CallData read_calls(Run& run, const CallFiles& files, bool keep_order) {
   const genome::Source features{first.features, origin};
 
   const auto annotation = read_annotation(run, "probes", files.probes, features);
-  const bool placed = std::any_of(annotation.loci.begin(), annotation.loci.end(),
-                                  [](const auto& locus) { return locus.placed(); });
-  const Indices rows =
-      keep_order && !placed ? all_indices(first.values.rows()) : genome::genome_order(annotation);
+  const Indices rows = keep_order && !annotation.any_placed() ? all_indices(first.values.rows())
+                                                              : genome::genome_order(annotation);
   const Indices columns = genome::name_order(first.samples);
   CallData data{{},
                 genome::pick(annotation, rows),

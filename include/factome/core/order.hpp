@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <factome/core/matrix.hpp>
 #include <type_traits>
@@ -36,6 +37,14 @@ template <Sortable Values>
   std::transform(entries.begin(), entries.end(), order.begin(),
                  [](const Entry& entry) { return entry.second; });
   return order;
+}
+
+/// The places of the values from largest to smallest; NaN comes last.
+[[nodiscard]] inline Indices descending_order(const VectorView<double>& values) {
+  std::vector<double> keys(values.size());
+  for (Index index = 0; index < values.size(); ++index)
+    keys[index] = std::isnan(values(index)) ? infinity : -values(index);
+  return ascending_order(keys);
 }
 
 }  // namespace factome

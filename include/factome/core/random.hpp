@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -17,6 +18,10 @@ namespace factome {
 }
 
 namespace detail {
+
+inline double unit_interval(std::uint64_t bits) {
+  return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+}
 
 /// 256 layers of equal area under exp(-x^2 / 2) (Marsaglia and Tsang 2000); layer 0 has the tail.
 struct Ziggurat {
@@ -58,7 +63,7 @@ class Random {
   }
 
   /// Strictly between 0 and 1.
-  double uniform() { return unit_interval(bits()); }
+  double uniform() { return detail::unit_interval(bits()); }
 
   /// From 0 to count - 1, with a bias under count / 2^52.
   Index below(Index count) { return static_cast<Index>(uniform() * static_cast<double>(count)); }
@@ -70,12 +75,53 @@ class Random {
     for (;;) {
       const std::uint64_t drawn = bits();
       const std::size_t layer = drawn % detail::Ziggurat::layers;
-      const double x = (2 * unit_interval(drawn) - 1) * ziggurat.width[layer];
+      const double x = (2 * detail::unit_interval(drawn) - 1) * ziggurat.width[layer];
       if (std::abs(x) < ziggurat.width[layer + 1]) return x;
       if (layer == 0) return std::copysign(normal_beyond(detail::Ziggurat::tail_start), x);
       const double y = std::lerp(ziggurat.height[layer], ziggurat.height[layer + 1], uniform());
       if (y < std::exp(-x * x / 2)) return x;
     }
+  }
+
+  /// A standard normal variate, given that it lies between `low` and `high` (Robert 1995).
+  double normal_between(double low, double high) {
+    const bool mirrored = high < 0;
+    if (mirrored) low = -std::exchange(high, -low);
+    const double peak = std::max(low, 0.0);
+    const bool narrow = (high - low) * (peak + 1) < 2;
+    for (;;) {
+      double x = 0;
+      if (narrow) {
+        x = std::lerp(low, high, uniform());
+        if (2 * exponential() < x * x - peak * peak) continue;
+      } else {
+        x = low > 0.5 ? normal_beyond(low) : normal();
+      }
+      if (x >= low && x <= high) return mirrored ? -x : x;
+    }
+  }
+
+  /// With scale 1 (Marsaglia and Tsang 2000).
+  double gamma(double shape) {
+    const double boost = shape < 1 ? std::pow(uniform(), 1 / shape) : 1;
+    const double d = shape + (shape < 1 ? 1 : 0) - 1.0 / 3;
+    const double c = 1 / std::sqrt(9 * d);
+    for (;;) {
+      const double x = normal();
+      const double root = 1 + c * x;
+      if (root <= 0) continue;
+      const double cube = root * root * root;
+      const double u = uniform();
+      if (u < 1 - 0.0331 * x * x * x * x ||
+          std::log(u) < x * x / 2 + d * (1 - cube + std::log(cube))) {
+        return boost * d * cube;
+      }
+    }
+  }
+
+  double beta(double a, double b) {
+    const double first = gamma(a);
+    return first / (first + gamma(b));
   }
 
   Matrix<double> normals(Index rows, Index columns) {
@@ -92,10 +138,6 @@ class Random {
   }
 
  private:
-  static double unit_interval(std::uint64_t drawn) {
-    return (static_cast<double>(drawn >> 12) + 0.5) * 0x1p-52;
-  }
-
   double normal_beyond(double start) {
     for (;;) {
       const double excess = exponential() / start;
@@ -107,6 +149,26 @@ class Random {
   PhiloxBlock counter_;
   PhiloxBlock block_{};
   std::size_t used_ = block_.size();
+};
+
+/// Several small choices from one random word: each takes the leading digits and leaves the rest.
+/// Together they should use well under 64 bits.
+class Dice {
+ public:
+  explicit Dice(Random& random) : fraction_(random.bits()) {}
+
+  /// From 0 to count - 1.
+  Index below(Index count) {
+    const WideWord product = WideWord{fraction_} * static_cast<std::uint64_t>(count);
+    fraction_ = static_cast<std::uint64_t>(product);
+    return static_cast<Index>(product >> 64);
+  }
+
+  /// What is left, strictly between 0 and 1.
+  [[nodiscard]] double uniform() const { return detail::unit_interval(fraction_); }
+
+ private:
+  std::uint64_t fraction_;
 };
 
 }  // namespace factome

@@ -71,10 +71,9 @@ template <std::floating_point Scalar>
 /// The places of the results, by falling KL; empty results come last.
 template <std::floating_point Scalar>
 [[nodiscard]] Indices ranking(const std::vector<Result<Scalar>>& results) {
-  std::vector<double> keys;
-  keys.reserve(results.size());
-  for (const auto& result : results) keys.push_back(std::isnan(result.kl) ? infinity : -result.kl);
-  return ascending_order(keys);
+  Vector<double> kl(std::ssize(results));
+  for (Index set = 0; set < kl.size(); ++set) kl(set) = results[set].kl;
+  return descending_order(kl);
 }
 
 }  // namespace factome::efa

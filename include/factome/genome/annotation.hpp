@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <factome/core/labelled_matrix.hpp>
@@ -25,6 +26,10 @@ struct Annotation {
   Names ids;
   std::vector<Locus> loci;
   Names symbols;  ///< Empty strings where unknown.
+
+  [[nodiscard]] bool any_placed() const {
+    return std::any_of(loci.begin(), loci.end(), [](const Locus& locus) { return locus.placed(); });
+  }
 };
 
 /// One spelling for each chromosome: no "chr", and X, Y and MT in capitals.

@@ -31,6 +31,16 @@ class NameIndex {
   Indices none_;
 };
 
+/// Those of `sought` that are not among `names`.
+[[nodiscard]] inline Names absent_from(const Names& names, const Names& sought) {
+  const NameIndex index(names);
+  Names absent;
+  for (const std::string& name : sought) {
+    if (index.rows(name).empty()) absent.push_back(name);
+  }
+  return absent;
+}
+
 /// Names, and what to call their origin in a message.
 struct Source {
   const Names& names;

@@ -1,0 +1,150 @@
+#include <factome/dlmm.hpp>
+#include <memory>
+
+#include "commands.hpp"
+#include "common/run.hpp"
+#include "dlmm/input.hpp"
+#include "dlmm/simulate.hpp"
+#include "dlmm/tables.hpp"
+
+namespace factome::cli {
+namespace {
+
+struct DlmmArguments {
+  CommonArguments common;
+  CohortFiles files;
+  double baseline = missing_value<>;
+  bool no_clip = false;
+  dlmm::Options options;
+};
+
+void review_samples(Run& run, const Names& names, const dlmm::Segmentation<double>& fit,
+                    const std::string& origin) {
+  const auto is_skipped = [](const dlmm::SampleFit& sample) { return !sample.skipped.empty(); };
+  if (std::all_of(fit.samples.begin(), fit.samples.end(), is_skipped)) {
+    Check{origin}.fail("no sample can be segmented: ", fit.samples.front().skipped,
+                       "; check the values and the positions");
+  }
+  Json& convergence = run.summary("convergence");
+  convergence = {{"stop", name(fit.diagnostics.stop)}, {"concerns", Json::array()}};
+  for (const dlmm::Concern& concern : dlmm::concerns(fit.samples)) {
+    const Names samples = pick(names, concern.samples);
+    run.warn(text(samples.size(), " of ", names.size(), " samples (", genome::examples(samples),
+                  "): ", concern.text));
+    convergence["concerns"].push_back({{"concern", concern.text}, {"samples", samples}});
+  }
+}
+
+void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
+  Run run(command, arguments.common, dlmm_files());
+  const Cohort cohort = read_cohort(run, arguments.files);
+  const bool with_expression = cohort.expression.size() > 0;
+
+  dlmm::Options& options = arguments.options;
+  options.clip = !arguments.no_clip;
+  options.baselines =
+      read_baselines(run, arguments.files.baselines, arguments.baseline, cohort.samples);
+  options.normals = cohort.normals;
+  if (!with_expression) options.draws = 0;
+  options.seed = arguments.common.seed;
+  for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
+
+  options.execution = run.execution("Segmenting");
+  dlmm::Result<double> result{dlmm::segment(cohort.copy_number, cohort.chromosomes, options), {}};
+  stop_if_interrupted();
+  review_samples(run, cohort.samples, result.copy_number, arguments.files.copy_number);
+  std::string outcome = text("Segmented ", cohort.samples.size(),
+                             cohort.samples.size() == 1 ? " sample" : " samples");
+
+  if (with_expression) {
+    options.execution = run.execution("Scoring genes");
+    result.expression =
+        dlmm::associate(result.copy_number, cohort.expression, cohort.gene_probes, options);
+    stop_if_interrupted();
+    const dlmm::Association<double>& genes = result.expression;
+    for (const std::string& warning : genes.diagnostics.warnings) run.warn(warning);
+    run.summary("signature") = {{"threshold", genes.threshold},
+                                {"least_samples", genes.least_samples},
+                                {"genes", genes.signature.size()}};
+    outcome += text(" and ranked ", genes.ranking.size(), " genes, ",
+                    (genes.q.array() <= 0.05).count(), " of them at q <= 0.05");
+  }
+  write_dlmm_tables(run, cohort, result);
+  run.finish(outcome);
+}
+
+void add_cohort_arguments(CLI::App& command, CohortFiles& files) {
+  add_input(command, "--copy-number", files.copy_number,
+            "Log2 ratios: probes in rows, samples in columns")
+      ->required();
+  add_input(command, "--probes", files.probes, "Their annotation: id, chromosome, start, end");
+  auto* expression =
+      add_input(command, "--expression", files.expression, "Genes in rows, samples in columns");
+  add_input(command, "--genes", files.genes, "Their annotation; not needed if their ids are probes")
+      ->needs(expression);
+  auto* samples = add_input(command, "--samples", files.samples, "Sample attributes");
+  add_input(command, "--baselines", files.baselines,
+            "The normal level of some samples: id, baseline");
+  auto* group =
+      command.add_option("--group", files.group, "The column of --samples that holds groups")
+          ->needs(samples);
+  samples->needs(group);
+  command.add_option("--normal-group", files.normal_group, "The group of normal samples")
+      ->needs(group);
+  add_choice<genome::Scale>(command, "--expression-scale", files.scale,
+                            {{"log2", genome::Scale::log2},
+                             {"linear", genome::Scale::linear},
+                             {"counts", genome::Scale::counts}},
+                            "The scale of --expression");
+  command.add_flag("--no-centre", files.keep_offsets, "Keep each sample's offset in expression");
+  command.add_flag("--sex-chromosomes", files.sex_chromosomes, "Include X, Y and MT");
+}
+
+void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {
+  dlmm::Options& options = arguments.options;
+  add_choice<dlmm::Priors>(command, "--priors", options.priors,
+                           {{"scaled", dlmm::Priors::scaled}, {"paper", dlmm::Priors::paper}},
+                           "scaled follows the units of the data");
+  command.add_option("--chains", options.chains, "Chains for each sample");
+  command.add_option("--burn-in", options.burn_in, "Sweeps dropped from each chain");
+  command.add_option("--sweeps", options.sweeps, "Sweeps kept of each chain");
+  command.add_option("--max-normal-sd", options.max_normal_sd,
+                     "How far normal levels may scatter; lower it for impure tumours");
+  command.add_flag("--no-clip", arguments.no_clip,
+                   "Keep outliers, and with them events of one or two probes");
+  command.add_option("--segmented-sd", options.segmented_sd, "Noise assumed in segmented samples");
+  command.add_option("--min-level", options.min_level,
+                     "Least distance of a hard call from the baseline");
+  command.add_option("--baseline", arguments.baseline, "The normal level of every sample")
+      ->default_str("");
+  add_choice<dlmm::Share>(command, "--share", options.share,
+                          {{"all", dlmm::Share::all}, {"aberrant", dlmm::Share::aberrant}},
+                          "The samples of which responders are a share");
+  command.add_option("--draws", options.draws, "Draws of the copy number states for scoring genes");
+  command.add_option("--passes", options.passes, "Passes over the genes for each draw");
+  command.add_option("--permutations", options.permutations,
+                     "Shuffles of expression, for q-values and the threshold");
+  command.add_option("--fdr", options.fdr, "False discovery rate of the signature");
+  command
+      .add_option("--threshold", options.threshold,
+                  "On the scores of the signature, in place of --fdr")
+      ->default_str("");
+}
+
+}  // namespace
+
+void add_dlmm(CLI::App& program, CLI::App& simulate) {
+  const auto arguments = std::make_shared<DlmmArguments>();
+  CLI::App& command = *program.add_subcommand(
+      "dlmm", "Call copy number, and find the genes whose expression follows it");
+  add_cohort_arguments(command, arguments->files);
+  add_sampler_arguments(command, *arguments);
+  add_common_arguments(command, arguments->common);
+  command.footer(
+      "Example:\n  factome dlmm --copy-number ratios.tsv --probes probes.tsv --expression "
+      "expression.tsv --genes genes.tsv -o result");
+  command.callback([&command, arguments] { run_dlmm(command, *arguments); });
+  add_simulate_dlmm(simulate);
+}
+
+}  // namespace factome::cli
