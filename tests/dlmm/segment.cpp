@@ -94,7 +94,7 @@ TEST_CASE("one wild probe neither hides nor invents events", "[dlmm]") {
   CAPTURE(segmented, wild, place);
   CHECK(fit.gain(612) > 0.95);
   CHECK(fit.loss.maxCoeff() < 0.5);
-  CHECK_THAT(fit.gain.sum(), near(clean.gain.sum(), 2));
+  CHECK_THAT(likely(fit.gain), near(likely(clean.gain), 2));
 }
 
 TEST_CASE("segmented input keeps its focal events, and a quiet genome stays normal", "[dlmm]") {
@@ -127,6 +127,7 @@ TEST_CASE("what cannot be segmented is NA with a reason", "[dlmm]") {
   CHECK(fit.samples[1].skipped == "no chromosome has 3 observed probes");
   CHECK(fit.samples[2].skipped == "all values are equal");
   CHECK(fit.normal.col(4).head(60).isOnes(0));
+  CAPTURE(fit.diagnostics.warnings);
   CHECK(fit.diagnostics.warnings.size() == 3);
 }
 
