@@ -1,32 +1,31 @@
 // Times the factor analysis on simulated calls, or with "bench_efa CALLS FACTORS" on one file.
-#include <benchmark/benchmark.h>
-
 #include <factome/efa.hpp>
 #include <factome/io/matrix.hpp>
-#include <iostream>
 #include <string>
+
+#include "timing.hpp"
 
 namespace {
 
 using namespace factome;
 
 /// The whole job: checking the codes, one start with its initialisation, rotation and summaries.
-void time_fit(benchmark::State& state, const Matrix<double>& codes, const efa::Options& options) {
-  efa::Result<double> fit;
-  for ([[maybe_unused]] auto iteration : state) fit = efa::fit(efa::hard_calls(codes), options);
-  state.counters["passes"] = static_cast<double>(fit.diagnostics.iterations);
-  state.counters["loss"] = fit.loss;
-  if (fit.diagnostics.stop != Stop::converged) state.SkipWithError("did not converge");
+timing::Job fit_job(const Matrix<double>& codes, const efa::Options& options) {
+  return [=] {
+    const auto fit = efa::fit(efa::hard_calls(codes), options);
+    if (fit.diagnostics.stop != Stop::converged) throw std::runtime_error("did not converge");
+    return fit.loss;
+  };
 }
 
 void add_simulated(const std::string& variant, const efa::SimulationOptions& shape,
                    efa::Integration integration = {}) {
   const std::string name = text(variant, "/samples:", shape.samples, "/features:", shape.features,
                                 "/factors:", shape.factors);
-  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
-    time_fit(state, efa::simulate(shape).codes,
-             {.factors = shape.factors, .starts = 1, .integration = integration});
-  })->Unit(benchmark::kMillisecond);
+  timing::add_prepared(name, [=] {
+    return fit_job(efa::simulate(shape).codes,
+                   {.factors = shape.factors, .starts = 1, .integration = integration});
+  });
 }
 
 void add_simulated_cases() {
@@ -42,20 +41,15 @@ void add_simulated_cases() {
                 {efa::Method::gauss_hermite, efa::Nodes::fixed});
 }
 
+void add_cases(const Names& arguments) {
+  if (arguments.size() != 2) {
+    add_simulated_cases();
+    return;
+  }
+  timing::add("file", fit_job(io::read_matrix(arguments[0]).values,
+                              {.factors = std::stol(arguments[1]), .starts = 1}));
+}
+
 }  // namespace
 
-int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv);
-  if (argc == 3) {
-    benchmark::RegisterBenchmark("file", time_fit, io::read_matrix(argv[1]).values,
-                                 efa::Options{.factors = std::stol(argv[2]), .starts = 1})
-        ->Unit(benchmark::kMillisecond);
-  } else {
-    add_simulated_cases();
-  }
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
-}
+int main(int argc, char** argv) { return timing::run(argc, argv, add_cases); }

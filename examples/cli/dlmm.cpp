@@ -131,8 +131,6 @@ void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {
       ->default_str("");
 }
 
-}  // namespace
-
 void add_dlmm(CLI::App& program, CLI::App& simulate) {
   const auto arguments = std::make_shared<DlmmArguments>();
   CLI::App& command = *program.add_subcommand(
@@ -147,4 +145,7 @@ void add_dlmm(CLI::App& program, CLI::App& simulate) {
   add_simulate_dlmm(simulate);
 }
 
+const Command dlmm_command("dlmm", add_dlmm);
+
+}  // namespace
 }  // namespace factome::cli

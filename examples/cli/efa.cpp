@@ -136,8 +136,6 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
   command.add_option("--max-passes", options.max_passes, "Passes over the data for each start");
 }
 
-}  // namespace
-
 void add_efa(CLI::App& program, CLI::App& simulate) {
   const auto arguments = std::make_shared<EfaArguments>();
   CLI::App& command =
@@ -152,4 +150,7 @@ void add_efa(CLI::App& program, CLI::App& simulate) {
   add_simulate_efa(simulate);
 }
 
+const Command efa_command("efa", add_efa);
+
+}  // namespace
 }  // namespace factome::cli

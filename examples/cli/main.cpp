@@ -25,7 +25,7 @@ std::string with_flag_names(const std::string& message, const CLI::App& program)
   const std::size_t begin = message.find(": ");
   if (!message.starts_with(command->get_name() + "::") || begin == std::string::npos)
     return message;
-  std::string rest = message.substr(begin + 2);
+  const std::string rest = message.substr(begin + 2);
   const std::size_t end = std::min(rest.find(' '), rest.size());
   std::string flag = "--" + rest.substr(0, end);
   std::replace(flag.begin(), flag.end(), '_', '-');
@@ -42,8 +42,7 @@ int main(int argc, char** argv) try {
   CLI::App& simulate =
       *program.add_subcommand("simulate", "Write simulated input files, and the truth");
   simulate.require_subcommand(1);
-  factome::cli::add_dlmm(program, simulate);
-  factome::cli::add_efa(program, simulate);
+  for (const auto& [name, add] : factome::cli::commands()) add(program, simulate);
 
   factome::cli::catch_interrupts();
   try {
