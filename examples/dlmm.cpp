@@ -1,6 +1,7 @@
 // Lists the genes whose expression follows their copy number.
 #include <factome/dlmm.hpp>
 #include <factome/genome/chromosomes.hpp>
+#include <factome/genome/probe_matching.hpp>
 #include <factome/io.hpp>
 #include <iostream>
 

@@ -12,7 +12,7 @@ int main(int argc, char** argv) try {
   const auto gene_sets = io::read_gmt(argv[4]);
 
   std::vector<efa::FeatureSet> sets;
-  for (const auto& match : genome::match_sets(gene_sets, loss.features))
+  for (const auto& match : genome::match_sets(gene_sets, genome::unannotated(loss.features)))
     sets.push_back({match.rows});
 
   const auto calls = efa::soft_calls(loss.values, normal.values, gain.values);

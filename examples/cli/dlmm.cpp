@@ -45,7 +45,11 @@ void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
   options.baselines =
       read_baselines(run, arguments.files.baselines, arguments.baseline, cohort.samples);
   options.normals = cohort.normals;
-  if (!with_expression) options.draws = 0;
+  if (with_expression) {
+    Check{"dlmm::fit"}.at_least("draws", options.draws, 1);
+  } else {
+    options.draws = 0;
+  }
   options.seed = arguments.common.seed;
   for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
 
@@ -66,22 +70,18 @@ void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
     run.summary("signature") = {{"threshold", genes.threshold},
                                 {"least_samples", genes.least_samples},
                                 {"genes", genes.signature.size()}};
-    outcome += text(" and ranked ", genes.ranking.size(), " genes, ",
-                    (genes.q.array() <= 0.05).count(), " of them at q <= 0.05");
+    outcome += text(" and ranked ", genes.gene_scores.array().isFinite().count(), " genes");
+    if (options.permutations > 0) {
+      outcome += text("; at q <= 0.05 are ", (genes.q.array() <= 0.05).count(), " by score and ",
+                      (genes.correlation_q.array() <= 0.05).count(), " by correlation");
+    }
   }
   write_dlmm_tables(run, cohort, result);
   run.finish(outcome);
 }
 
 void add_cohort_arguments(CLI::App& command, CohortFiles& files) {
-  add_input(command, "--copy-number", files.copy_number,
-            "Log2 ratios: probes in rows, samples in columns")
-      ->required();
-  add_input(command, "--probes", files.probes, "Their annotation: id, chromosome, start, end");
-  auto* expression =
-      add_input(command, "--expression", files.expression, "Genes in rows, samples in columns");
-  add_input(command, "--genes", files.genes, "Their annotation; not needed if their ids are probes")
-      ->needs(expression);
+  add_assay_arguments(command, files);
   auto* samples = add_input(command, "--samples", files.samples, "Sample attributes");
   add_input(command, "--baselines", files.baselines,
             "The normal level of some samples: id, baseline");
@@ -91,13 +91,7 @@ void add_cohort_arguments(CLI::App& command, CohortFiles& files) {
   samples->needs(group);
   command.add_option("--normal-group", files.normal_group, "The group of normal samples")
       ->needs(group);
-  add_choice<genome::Scale>(command, "--expression-scale", files.scale,
-                            {{"log2", genome::Scale::log2},
-                             {"linear", genome::Scale::linear},
-                             {"counts", genome::Scale::counts}},
-                            "The scale of --expression");
   command.add_flag("--no-centre", files.keep_offsets, "Keep each sample's offset in expression");
-  command.add_flag("--sex-chromosomes", files.sex_chromosomes, "Include X, Y and MT");
 }
 
 void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {

@@ -60,8 +60,12 @@ TEST_CASE("dlmm takes normal samples, two groups and fixed baselines", "[cli]") 
   CHECK_THAT(
       place.refused("dlmm --copy-number data/copy_number.tsv --expression data/expression.tsv"),
       has("give their positions with --genes"));
+  CHECK_THAT(place.refused("dlmm --copy-number data/true_states.tsv"), has("which are calls"));
+  CHECK_THAT(place.refused(cohort_inputs + " --segmented-sd 1e-200"),
+             has("--segmented-sd is 1e-200"));
+  CHECK_THAT(place.refused(cohort_inputs + " --baseline 30"), has("baseline"));
   CHECK_THAT(
-      place.refused("dlmm --copy-number data/true_states.tsv --expression data/true_genes.tsv"),
+      place.refused("dlmm --copy-number data/copy_number.tsv --expression data/true_genes.tsv"),
       has("shares 0 samples"));
 }
 
@@ -74,5 +78,5 @@ TEST_CASE("on the Pollack files as they come, ERBB2 and GRB7 are among the top t
       "data/expression.tsv.gz --genes data/genes.tsv -o out");
   const Names symbols = place.column("out/ranking.tsv", "symbol");
   CHECK(genome::absent_from({symbols.begin(), symbols.begin() + 10}, {"ERBB2", "GRB7"}).empty());
-  CHECK_THAT(place.printed, has("probes on X, Y or MT are NA"));
+  CHECK_THAT(place.printed, has("probes on X, Y or MT are left out"));
 }

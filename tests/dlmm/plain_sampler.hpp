@@ -286,6 +286,7 @@ inline Posterior fit(const Matrix<double>& copy_number, const Indices& chromosom
     samples.emplace_back(profiles.back(), priors.back(), clean.chromosomes, Random(1, column));
   }
   std::vector<Gene> genes;
+  genes.reserve(expression.rows());
   for (Index row = 0; row < expression.rows(); ++row) genes.emplace_back(expression.row(row), 1);
 
   Random random(2);

@@ -195,3 +195,17 @@ TEST_CASE("segmented TCGA tumours are called at the defaults", "[dlmm][published
   CHECK(share_called(distance > 0.25) > 0.99);
   CHECK(share_called(distance < 0.05) < 0.05);
 }
+
+TEST_CASE("long unmeasured stretches are NA, and repeated rows count once", "[dlmm]") {
+  Matrix<double> values = noise(1000, 1, 0.2);
+  values.middleRows(100, 20).setConstant(missing_value<>);
+  values.middleRows(500, 21).setConstant(missing_value<>);
+  const auto fit = dlmm::segment(values);
+  CHECK(fit.normal.array().isNaN().count() == 21);
+  CHECK(fit.normal.middleRows(500, 21).array().isNaN().all());
+
+  const Matrix<double> thrice = noise(1000, 1, 0.2).transpose().replicate(3, 1).reshaped();
+  const auto repeated = dlmm::segment(thrice);
+  CHECK_FALSE(repeated.samples[0].segmented);
+  CHECK(repeated.samples[0].segments.size() == 1);
+}

@@ -16,7 +16,7 @@ TEST_CASE("hard calls equal the same soft calls", "[efa]") {
 TEST_CASE("soft calls take any Eigen matrix and rescale rounded cells", "[efa]") {
   const Eigen::Matrix<float, 2, 2, Eigen::RowMajor> loss{{0.2F, 0.101F}, {0, 1}};
   const Matrix<float> wide{{0.3F, 0.202F, 9}, {0.5F, 0, 9}};
-  const Matrix<float> twice_normal{{1, 1.414F}, {1, 0}};
+  const Matrix<float> twice_normal = 2 * Matrix<float>{{0.5F, 0.707F}, {0.5F, 0}};
   const auto calls = efa::soft_calls(loss, twice_normal / 2, wide.leftCols(2));
   CHECK(gap(calls.aberrant, Matrix<double>{{0.2, 0.1}, {0, 1}, {0.3, 0.2}, {0.5, 0}}) < 1e-7);
 }

@@ -1,5 +1,6 @@
 #include <factome/genome/chromosomes.hpp>
 #include <factome/genome/expression_scale.hpp>
+#include <factome/genome/probe_matching.hpp>
 
 #include "support/test.hpp"
 
@@ -23,6 +24,7 @@ TEST_CASE("a gene gets its namesake or the nearest probe", "[genome]") {
       {{"1", 1, 2}, {"1", 200, 300}, {"1", 900, 999}, {"2", 50, 60}, {}, {"3", 1, 2}, {}},
       Names(7)};
   CHECK(genome::probes_of_genes(genes, probes) == Indices{0, 1, 2, 3, 1, -1, -1});
+  CHECK(genome::probes_of_genes(genes, probes, 100) == Indices{0, 1, -1, 3, 1, -1, -1});
 }
 
 TEST_CASE("expression is brought to log2, and a contradiction is refused", "[genome]") {

@@ -37,7 +37,7 @@ TEST_CASE("annotation follows the ids", "[matching]") {
 TEST_CASE("set members match ids, then symbols, then either in any case", "[matching]") {
   const auto matches = genome::match_sets(
       {{"one", "", {"p4", "TP53", "p1", "absent"}}, {"two", "", {"C1ORF9", "p2"}}},
-      {"p1", "p2", "p3", "p4", "p5"}, {"TP53", "", "TP53", "p2", "C1orf9"});
+      {{"p1", "p2", "p3", "p4", "p5"}, {}, {"TP53", "", "TP53", "p2", "C1orf9"}});
   CHECK(matches[0].rows == Indices{0, 2, 3});
   CHECK(matches[0].matched_members == 3);
   CHECK(matches[1].rows == Indices{1, 4});

@@ -15,8 +15,8 @@ using namespace factome;
 
 /// The largest absolute difference; infinite for unequal shapes, NaN if any value is.
 double gap(const auto& a, const auto& b) {
-  const Matrix<double> left = a.template cast<double>();
-  const Matrix<double> right = b.template cast<double>();
+  const MatrixView<double> left(a.template cast<double>());
+  const MatrixView<double> right(b.template cast<double>());
   if (left.rows() != right.rows() || left.cols() != right.cols()) return infinity;
   return (left - right).cwiseAbs().maxCoeff<Eigen::PropagateNaN>();
 }

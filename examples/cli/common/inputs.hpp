@@ -29,10 +29,14 @@ inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, const std
 inline genome::Annotation read_annotation(Run& run, const std::string& role,
                                           const std::string& path, const genome::Source& features) {
   const std::size_t count = features.names.size();
-  if (path.empty()) return {features.names, std::vector<genome::Locus>(count), Names(count)};
+  if (path.empty()) return genome::unannotated(features.names);
   const genome::Annotation all = io::read_annotation(path);
   genome::Annotation matched = genome::annotate(features, all, path);
-  const Names absent = genome::absent_from(all.ids, features.names);
+  Names absent = genome::absent_from(all.ids, features.names);
+  if (!absent.empty()) {
+    const genome::GeneIndex index(all);
+    std::erase_if(absent, [&](const std::string& id) { return !index.rows(id).empty(); });
+  }
   if (!absent.empty()) {
     run.warn(text(path, " lacks ", absent.size(), " of the ", count, " features (",
                   genome::examples(absent), ")"));
@@ -81,7 +85,7 @@ inline std::vector<PlacedSet> read_sets(Run& run, const std::string& path,
                                         const genome::Annotation& features, SizeLimits limits) {
   std::vector<genome::GeneSet> sets = io::read_gmt(path);
   keep_names_apart(run, sets);
-  const auto matches = genome::match_sets(sets, features.ids, features.symbols);
+  const auto matches = genome::match_sets(sets, features);
 
   std::vector<PlacedSet> placed;
   Index members = 0;

@@ -31,11 +31,20 @@ inline void write_segments(const Path& path, const Cohort& cohort,
   };
   io::TableWriter table(path);
   table.row("ID", "chrom", "loc.start", "loc.end", "num.mark", "seg.mean");
-  for (std::size_t sample = 0; sample < fit.samples.size(); ++sample) {
+  for (Index sample = 0; sample < std::ssize(fit.samples); ++sample) {
     for (const dlmm::Segment& segment : fit.samples[sample].segments) {
-      const genome::Locus first = locus(segment.probes.begin);
-      table.row(cohort.samples[sample], first.chromosome, first.start,
-                locus(segment.probes.end - 1).end, segment.probes.size(), segment.level);
+      const auto [begin, end] = segment.probes;
+      const Index marks =
+          cohort.copy_number.col(sample).segment(begin, end - begin).array().isFinite().count();
+      const genome::Locus first = locus(begin);
+      // Probes may overlap, but segments must not.
+      const bool followed =
+          end < cohort.copy_number.rows() && locus(end).chromosome == first.chromosome;
+      const std::int64_t last =
+          followed ? std::min(locus(end - 1).end, locus(end).start - 1) : locus(end - 1).end;
+      if (marks == 0) continue;
+      table.row(cohort.samples[sample], first.chromosome, first.start, std::max(first.start, last),
+                marks, segment.level);
     }
   }
   table.close();
@@ -84,7 +93,7 @@ inline void write_ranking(const Path& path, const Cohort& cohort,
                           const dlmm::Association<double>& fit) {
   io::TableWriter table(path);
   table.row("id", "score", "q", "correlation", "correlation_q", "signature", "symbol", "chromosome",
-            "probe", "skipped");
+            "probe", "distance", "skipped");
   for (const Index gene : fit.ranking) {
     const Index probe = cohort.gene_probes[gene];
     const std::string& id = cohort.genes.ids[gene];
@@ -95,7 +104,10 @@ inline void write_ranking(const Path& path, const Cohort& cohort,
         id, fit.gene_scores(gene), fit.q(gene), fit.correlations(gene), fit.correlation_q(gene),
         std::binary_search(fit.signature.begin(), fit.signature.end(), gene), or_missing(symbol),
         or_missing((probe < 0 ? cohort.genes.loci[gene] : cohort.probes.loci[probe]).chromosome),
-        probe < 0 ? "NA" : cohort.probes.ids[probe], or_missing(fit.skipped[gene]));
+        probe < 0 ? "NA" : cohort.probes.ids[probe],
+        probe < 0 ? missing_value<>
+                  : genome::distance(cohort.genes.loci[gene], cohort.probes.loci[probe]),
+        or_missing(fit.skipped[gene]));
   }
   table.close();
 }

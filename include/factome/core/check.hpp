@@ -60,6 +60,12 @@ class Check {
     }
   }
 
+  void between(std::string_view name, double value, double lowest, double highest) const {
+    if (std::isnan(value) || value < lowest || value > highest) {
+      fail(name, " is ", value, ", but must be between ", lowest, " and ", highest);
+    }
+  }
+
   void at_least(std::string_view name, Index value, Index lowest) const {
     if (value < lowest) fail(name, " is ", value, ", but must be at least ", lowest);
   }
@@ -74,11 +80,7 @@ class Check {
     }
   }
 
-  void proportion(std::string_view name, double value) const {
-    if (std::isnan(value) || value < 0 || value > 1) {
-      fail(name, " is ", value, ", but must be between 0 and 1");
-    }
-  }
+  void proportion(std::string_view name, double value) const { between(name, value, 0, 1); }
 
   template <RealMatrix Values>
   void finite(std::string_view name, const Values& values) const {

@@ -68,14 +68,22 @@ template <std::copyable Item>
   return picked;
 }
 
+/// The chosen rows and columns of a matrix. A column of -1 is all NaN.
+[[nodiscard]] inline Matrix<double> pick(const MatrixView<double>& matrix, const Indices& rows,
+                                         const Indices& columns) {
+  Matrix<double> picked(std::ssize(rows), std::ssize(columns));
+  for (Index column = 0; column < picked.cols(); ++column) {
+    const Index source = columns[column];
+    for (Index row = 0; row < picked.rows(); ++row)
+      picked(row, column) = source < 0 ? missing_value<> : matrix(rows[row], source);
+  }
+  return picked;
+}
+
 /// The chosen rows of a matrix.
 [[nodiscard]] inline Matrix<double> pick_rows(const MatrixView<double>& matrix,
                                               const Indices& rows) {
-  Matrix<double> picked(std::ssize(rows), matrix.cols());
-  for (Index column = 0; column < picked.cols(); ++column) {
-    for (Index row = 0; row < picked.rows(); ++row) picked(row, column) = matrix(rows[row], column);
-  }
-  return picked;
+  return pick(matrix, rows, all_indices(matrix.cols()));
 }
 
 /// Extends or cuts a matrix to so many rows; new ones are 0.

@@ -73,8 +73,10 @@ inline Baseline find_baseline(const Profile& profile, const CleanSample& sample,
         levels.emplace_back(settle(means, means[mode.begin + mode.size() / 2], reach));
     std::erase_if(means, [&](double mean) { return std::abs(mean - level) <= 2 * reach; });
   }
+  // Among few windows, two levels can be common by chance.
+  const bool ambiguous = levels.size() > 1 && commonest >= 20;
   const auto nearer_zero = [](double a, double b) { return std::abs(a) < std::abs(b); };
-  return {*std::min_element(levels.begin(), levels.end(), nearer_zero), reach, levels.size() > 1};
+  return {*std::min_element(levels.begin(), levels.end(), nearer_zero), reach, ambiguous};
 }
 
 }  // namespace factome::dlmm::detail

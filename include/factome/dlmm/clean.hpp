@@ -62,6 +62,25 @@ inline Index clip_outliers(Vector<double>& values, const Indices& probes, double
   return clipped;
 }
 
+/// Thousands of short runs of equal values are not segments but repeated rows, whose copies tell
+/// nothing new. Marks those as missing.
+inline void drop_repeats(Vector<double>& values) {
+  Indices repeats;
+  Index changes = 0;
+  double last = missing_value<>;
+  for (Index probe = 0; probe < values.size(); ++probe) {
+    if (std::isnan(values(probe))) continue;
+    if (values(probe) == std::exchange(last, values(probe))) {
+      repeats.push_back(probe);
+    } else {
+      ++changes;
+    }
+  }
+  if (changes < 500 || std::ssize(repeats) < changes * 2 / 3 || std::ssize(repeats) > 5 * changes)
+    return;
+  for (const Index probe : repeats) values(probe) = missing_value<>;
+}
+
 /// Segmented input is never clipped: there a lone value is a focal event and not an outlier.
 inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Range>& chromosomes,
                                 bool clip) {
@@ -76,6 +95,8 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
       ++sample.wild;
     }
   }
+
+  drop_repeats(sample.values);
 
   std::vector<Indices> observed;
   std::vector<double> steps;

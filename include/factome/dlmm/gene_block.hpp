@@ -23,6 +23,7 @@ inline std::vector<PassVariates> draw_variates(Index samples, Index draws, const
   Random random(options.seed, key_of("dlmm::associate"));
   const double shape = options.priors == Priors::paper ? 0.01 : 1;
   std::vector<PassVariates> variates;
+  variates.reserve((warm_up_draws + draws) * options.passes);
   for (Index pass = 0; pass < (warm_up_draws + draws) * options.passes; ++pass)
     variates.emplace_back(samples, shape, random);
   return variates;

@@ -54,12 +54,11 @@ inline void check_options(const Check& check, const Options& options, Index samp
   check.in_range("chains", options.chains, 1, 1000);
   check.in_range("burn_in", options.burn_in, 0, 1'000'000'000);
   check.in_range("sweeps", options.sweeps, 1, 1'000'000'000);
-  check.positive("max_normal_sd", options.max_normal_sd);
-  check.positive("segmented_sd", options.segmented_sd);
-  check.non_negative("segmented_sd", options.segmented_sd);
+  check.between("max_normal_sd", options.max_normal_sd, 1e-4, infinity);
+  check.between("segmented_sd", options.segmented_sd, 1e-4, 10);
   check.non_negative("min_level", options.min_level);
-  check.in_range("draws", options.draws, 0, 1'000'000);
   check.in_range("passes", options.passes, 1, 1000);
+  check.in_range("draws", options.draws, 0, 2'000'000 / options.passes);
   check.in_range("permutations", options.permutations, 0, 10'000);
   check.proportion("fdr", options.fdr);
   if (!std::isnan(options.threshold)) {
@@ -76,8 +75,7 @@ inline void check_options(const Check& check, const Options& options, Index samp
   one_each("normals", std::ssize(options.normals));
   one_each("keys", std::ssize(options.keys));
   for (const double baseline : options.baselines) {
-    if (std::isinf(baseline))
-      check.fail("a baseline is infinite; give a log2 ratio, or NaN to estimate it");
+    if (!std::isnan(baseline)) check.between("baseline", baseline, -10, 10);
   }
 }
 

@@ -54,11 +54,48 @@ void check_no_infinity(const Check& check, const MatrixView<Scalar>& values,
   }
 }
 
-/// Posterior means on the chromosomes that have any.
+/// Across a longer run of missing probes the posterior would only repeat its ends.
+inline constexpr Index longest_gap = 20;
+
+/// The parts of the chromosomes that are left without such runs.
+inline std::vector<Range> measured_stretches(const Vector<double>& values,
+                                             const std::vector<Range>& chromosomes) {
+  std::vector<Range> stretches;
+  for (const Range chromosome : chromosomes) {
+    Index begin = chromosome.begin;
+    Index gap = begin;
+    for (Index probe = begin; probe <= chromosome.end; ++probe) {
+      if (probe < chromosome.end && std::isnan(values(probe))) continue;
+      if (probe - gap > longest_gap) {
+        stretches.push_back({begin, gap});
+        begin = probe;
+      }
+      gap = probe + 1;
+    }
+    stretches.push_back({begin, chromosome.end});
+  }
+  std::erase_if(stretches, [](Range stretch) { return stretch.size() == 0; });
+  return stretches;
+}
+
+/// Posterior means on the stretches that have any.
 struct SamplePosterior {
   std::vector<ProbeMeans> means;
-  std::vector<Range> chromosomes;
+  std::vector<Range> stretches;
 };
+
+/// Counts only probes that are clearly off the baseline: few data leave any probe in doubt.
+inline bool mostly_aberrant(const std::vector<ProbeMeans>& means,
+                            const std::vector<Range>& chromosomes, double baseline) {
+  Index probes = 0;
+  Index aberrant = 0;
+  for (const Range range : chromosomes) {
+    probes += range.size();
+    for (Index probe = range.begin; probe < range.end; ++probe)
+      aberrant += std::abs(hard_call(means[probe], baseline, 0.15));
+  }
+  return 5 * aberrant > 2 * probes;
+}
 
 inline SamplePosterior sample_posterior(const Vector<double>& values,
                                         const std::vector<Range>& chromosomes, Index index,
@@ -92,18 +129,19 @@ inline SamplePosterior sample_posterior(const Vector<double>& values,
   auto means =
       SampleRun(values.size(), options, fit).run(profile, sample.chromosomes, priors, key, monitor);
   fit.ambiguous_baseline =
-      std::isnan(given) && (baseline.ambiguous || fit.trace(Quantity::aberrant_probes).mean > 0.4);
+      std::isnan(given) &&
+      (baseline.ambiguous || mostly_aberrant(means, sample.chromosomes, fit.baseline()));
   fit.chains_disagree =
       fit.monte_carlo_error > 0.05 || fit.trace(Quantity::aberrant_probes).convergence.r_hat > 1.5;
-  return {std::move(means), sample.chromosomes};
+  return {std::move(means), measured_stretches(values, sample.chromosomes)};
 }
 
 template <std::floating_point Scalar>
 void store(const SamplePosterior& posterior, Index sample, double min_level,
            Segmentation<Scalar>& result) {
   SampleFit& fit = result.samples[sample];
-  for (const Range chromosome : posterior.chromosomes) {
-    for (Index probe = chromosome.begin; probe < chromosome.end; ++probe) {
+  for (const Range stretch : posterior.stretches) {
+    for (Index probe = stretch.begin; probe < stretch.end; ++probe) {
       const ProbeMeans& means = posterior.means[probe];
       // Running sums leave rounding error.
       const double aberrant = std::clamp(means.aberrant, 0.0, 1.0);
@@ -116,7 +154,7 @@ void store(const SamplePosterior& posterior, Index sample, double min_level,
       result.calls(probe, sample) =
           static_cast<Scalar>(hard_call(means, fit.baseline(), min_level));
     }
-    add_segments(posterior.means, chromosome, min_level, fit);
+    add_segments(posterior.means, stretch, min_level, fit);
   }
 }
 

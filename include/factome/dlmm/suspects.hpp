@@ -29,7 +29,7 @@ inline Range sharpen(const Profile& profile, Range window, Range chromosome) {
   const Totals around = profile.totals(region.begin, region.end);
   const Index reach = 1 + window.size() / 2;
   double best = contrast(profile, window, around);
-  for (Index Range::* end : {&Range::begin, &Range::end}) {
+  for (Index Range::* const end : {&Range::begin, &Range::end}) {
     Range moved = window;
     const Index first = std::max(region.begin + 1, window.*end - reach);
     const Index last = std::min(region.end - 1, window.*end + reach);

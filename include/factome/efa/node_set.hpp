@@ -241,15 +241,23 @@ class NodeSet {
           steep_feature(feature, node / patch_size, safe);
           std::copy_n(safe.begin(), slots, theta.begin());
         }
-        const auto term = [&](Index column) { return Patch::Map(&terms(node, column)); };
-        for (Index k = 0, pair = slots; k < slots; ++k) {
-          const Patch count = Patch::Map(mass + node) * theta[k];
-          term(k) = count;
-          if (!with_curvature) continue;
-          for (Index l = 0; l < k; ++l) term(pair++) = -count * theta[l];
-          term(pair++) = count - count * theta[k];
-        }
+        store_terms(theta.data(), slots, mass + node, with_curvature, &terms(node, 0),
+                    terms.rows());
       }
+    }
+  }
+
+  /// Expected counts, then the lower triangle of their covariance, `stride` apart.
+  [[gnu::always_inline]] static void store_terms(const Patch* theta, Index slots,
+                                                 const double* mass, bool with_curvature,
+                                                 double* first, Index stride) {
+    const auto term = [&](Index column) { return Patch::Map(first + column * stride); };
+    for (Index k = 0, pair = slots; k < slots; ++k) {
+      const Patch count = Patch::Map(mass) * theta[k];
+      term(k) = count;
+      if (!with_curvature) continue;
+      for (Index l = 0; l < k; ++l) term(pair++) = -count * theta[l];
+      term(pair++) = count - count * theta[k];
     }
   }
 

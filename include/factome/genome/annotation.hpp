@@ -25,7 +25,8 @@ struct Locus {
 struct Annotation {
   Names ids;
   std::vector<Locus> loci;
-  Names symbols;  ///< Empty strings where unknown.
+  Names symbols;          ///< Empty strings where unknown.
+  Names second_ids = {};  ///< Such as Entrez ids beside symbols; one for each row, or none.
 
   [[nodiscard]] bool any_placed() const {
     return std::any_of(loci.begin(), loci.end(), [](const Locus& locus) { return locus.placed(); });
@@ -48,7 +49,7 @@ struct Annotation {
   if (a == b) return std::strong_ordering::equal;
   const auto group = [](const std::string& name) {
     if (name.empty()) return 4;
-    if (name.find_first_not_of("0123456789") == std::string::npos) return 0;
+    if (is_digits(name)) return 0;
     if (name == "X" || name == "Y") return 1;
     return name == "MT" ? 2 : 3;
   };
@@ -64,13 +65,31 @@ struct Annotation {
     if (std::is_eq(order))
       order = std::tie(left.start, left.end) <=> std::tie(right.start, right.end);
     if (std::is_eq(order)) order = compare_names(annotation.ids[a], annotation.ids[b]);
+    if (std::is_eq(order) && !annotation.second_ids.empty())
+      order = compare_names(annotation.second_ids[a], annotation.second_ids[b]);
     return std::is_lt(order);
   });
 }
 
 [[nodiscard]] inline Annotation pick(const Annotation& annotation, const Indices& rows) {
   return {factome::pick(annotation.ids, rows), factome::pick(annotation.loci, rows),
-          factome::pick(annotation.symbols, rows)};
+          factome::pick(annotation.symbols, rows),
+          annotation.second_ids.empty() ? Names{} : factome::pick(annotation.second_ids, rows)};
+}
+
+/// Ids alone, with nothing known of them.
+[[nodiscard]] inline Annotation unannotated(const Names& ids) {
+  return {ids, std::vector<Locus>(ids.size()), Names(ids.size())};
+}
+
+/// Fills the gaps of each row from the same row of `other`: the position, and a namesake's symbol.
+[[nodiscard]] inline Annotation completed(Annotation annotation, const Annotation& other) {
+  for (std::size_t row = 0; row < annotation.ids.size(); ++row) {
+    if (!annotation.loci[row].placed()) annotation.loci[row] = other.loci[row];
+    if (annotation.symbols[row].empty() && annotation.ids[row] == other.ids[row])
+      annotation.symbols[row] = other.symbols[row];
+  }
+  return annotation;
 }
 
 }  // namespace factome::genome

@@ -3,49 +3,28 @@
 #include <factome/core/check.hpp>
 #include <factome/core/labelled_matrix.hpp>
 #include <factome/genome/annotation.hpp>
+#include <factome/genome/gene_index.hpp>
+#include <factome/genome/name_index.hpp>
 #include <factome/genome/names.hpp>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace factome::genome {
-
-/// Finds the rows that bear a name.
-class NameIndex {
- public:
-  explicit NameIndex(const Names& names) {
-    rows_.reserve(names.size());
-    for (Index row = 0; row < std::ssize(names); ++row) {
-      if (!names[row].empty()) rows_[names[row]].push_back(row);
-    }
-  }
-
-  [[nodiscard]] const Indices& rows(const std::string& name) const {
-    const auto found = rows_.find(name);
-    return found == rows_.end() ? none_ : found->second;
-  }
-
- private:
-  std::unordered_map<std::string, Indices> rows_;
-  Indices none_;
-};
-
-/// Those of `sought` that are not among `names`.
-[[nodiscard]] inline Names absent_from(const Names& names, const Names& sought) {
-  const NameIndex index(names);
-  Names absent;
-  for (const std::string& name : sought) {
-    if (index.rows(name).empty()) absent.push_back(name);
-  }
-  return absent;
-}
 
 /// Names, and what to call their origin in a message.
 struct Source {
   const Names& names;
   std::string origin;
 };
+
+/// @throws InvalidInput if most of the other file's samples are among these features.
+inline void refuse_transposed(const Source& features, const Source& samples) {
+  if (2 * absent_from(features.names, samples.names).size() < samples.names.size()) {
+    Check{features.origin}.fail("has the samples of ", samples.origin,
+                                " in its rows; transpose it");
+  }
+}
 
 /// For each name of `wanted`, its place in `given`, which must hold the same names in any order.
 /// @param kind "sample" or "feature", for messages.
@@ -89,8 +68,8 @@ template <std::floating_point Scalar>
                                              const std::string& origin,
                                              const LabelledMatrix<Scalar>& layout,
                                              const std::string& layout_origin) {
-  if (matrix.features == layout.samples && matrix.features != layout.features) {
-    Check{origin}.fail("has the samples of ", layout_origin, " in its rows; transpose it");
+  if (matrix.samples != layout.samples && !absent_from(matrix.samples, layout.samples).empty()) {
+    refuse_transposed({matrix.features, origin}, {layout.samples, layout_origin});
   }
   const Indices columns =
       align({matrix.samples, origin}, {layout.samples, layout_origin}, "sample");
@@ -98,35 +77,43 @@ template <std::floating_point Scalar>
               columns);
 }
 
-/// The annotation of each of `features`, in their order; unplaced where there is none.
-/// @throws InvalidInput if none is annotated, or one is annotated in two ways.
-[[nodiscard]] inline Annotation annotate(const Source& features, const Annotation& annotation,
-                                         const std::string& origin) {
-  if (features.names == annotation.ids) return annotation;
+/// Adds to `features` what `annotation` says of them, found as by `GeneIndex`. A name that fits
+/// rows of several positions places nothing.
+/// @throws InvalidInput if no feature is found, or one id is annotated in two ways.
+[[nodiscard]] inline Annotation annotate(Annotation features, const std::string& features_origin,
+                                         const Annotation& annotation, const std::string& origin) {
   const Check check{origin};
-  const NameIndex index(annotation.ids);
-  const std::size_t count = features.names.size();
-  Annotation matched{features.names, std::vector<Locus>(count), Names(count)};
+  const bool same_rows = features.ids == annotation.ids;
+  const GeneIndex index(same_rows ? Annotation{} : annotation);
   bool any = false;
-  for (std::size_t feature = 0; feature < count; ++feature) {
-    const Indices& rows = index.rows(features.names[feature]);
+  for (Index feature = 0; feature < std::ssize(features.ids); ++feature) {
+    const Indices rows = same_rows ? Indices{feature} : index.rows(features, feature);
     if (rows.empty()) continue;
-    any = true;
-    matched.loci[feature] = annotation.loci[rows.front()];
-    matched.symbols[feature] = annotation.symbols[rows.front()];
-    for (const Index row : rows) {
-      if (annotation.loci[row] != matched.loci[feature] ||
-          annotation.symbols[row] != matched.symbols[feature]) {
-        check.fail("id \"", features.names[feature],
-                   "\" occurs twice with different annotation; keep one of its rows");
-      }
+    const Index first = rows.front();
+    const bool agree = std::all_of(rows.begin(), rows.end(), [&](Index row) {
+      return annotation.loci[row] == annotation.loci[first] &&
+             annotation.symbols[row] == annotation.symbols[first];
+    });
+    if (!agree && annotation.ids[first] == features.ids[feature]) {
+      check.fail("id \"", features.ids[feature],
+                 "\" occurs twice with different annotation; keep one of its rows");
     }
+    if (!agree) continue;
+    any = true;
+    if (annotation.loci[first].placed()) features.loci[feature] = annotation.loci[first];
+    if (!annotation.symbols[first].empty()) features.symbols[feature] = annotation.symbols[first];
   }
   if (!any) {
-    check.fail("none of its ids (", examples(annotation.ids), ") is a feature of ", features.origin,
-               " (", examples(features.names), "); give the annotation of this platform");
+    check.fail("none of its ids (", examples(annotation.ids), ") is a feature of ", features_origin,
+               " (", examples(features.ids), "); give the annotation of this platform");
   }
-  return matched;
+  return features;
+}
+
+/// The annotation of each of `features`, in their order; unplaced where there is none.
+[[nodiscard]] inline Annotation annotate(const Source& features, const Annotation& annotation,
+                                         const std::string& origin) {
+  return annotate(unannotated(features.names), features.origin, annotation, origin);
 }
 
 }  // namespace factome::genome

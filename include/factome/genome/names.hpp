@@ -24,6 +24,10 @@ namespace factome::genome {
   return std::find(words.begin(), words.end(), lower_case(name)) != words.end();
 }
 
+[[nodiscard]] inline bool is_digits(std::string_view name) {
+  return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 /// Orders names as people do: s2 before s10. Only equal names tie.
 [[nodiscard]] inline std::strong_ordering compare_names(std::string_view a, std::string_view b) {
   const auto digits = [](std::string_view name, std::size_t from) {

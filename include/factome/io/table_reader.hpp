@@ -126,7 +126,7 @@ class TableReader {
     if (2 * std::max(longer, filled) <= std::ssize(body)) return false;
     if (filled == 0) {
       rows_.fail("the rows end with an empty cell that the header lacks, so \"", header[id_column],
-                 "\" may head the ids or the first values; write \"id\" above the ids");
+                 R"(" may head the ids or the first values; write "id" above the ids)");
     }
     return true;
   }
