@@ -2,7 +2,7 @@
 median_seconds <- function(job) {
   seconds <- c()
   while (length(seconds) < 5 && sum(seconds) + max(0, seconds) < 60) {
-    seconds <- c(seconds, system.time(job())[["user.self"]])
+    seconds <- c(seconds, sum(system.time(job())[c("user.self", "sys.self")]))
   }
   median(seconds)
 }

@@ -4,3 +4,4 @@
 
 #include <factome/dlmm.hpp>
 #include <factome/efa.hpp>
+#include <factome/farms.hpp>

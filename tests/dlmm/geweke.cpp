@@ -82,9 +82,9 @@ std::vector<double> layer_1_statistics(const dlmm::detail::Parameters& drawn,
 /// Poisson-gamma numbers of segments with breakpoints placed uniformly, until no segment is empty.
 Indices prior_cuts(dlmm::Range range, Random& random) {
   for (;;) {
-    const double rate = random.gamma(2) / 0.5;
+    double time = random.gamma(2) / 0.5;
     Index segments = 0;
-    for (double time = random.exponential(); time < rate; time += random.exponential()) ++segments;
+    while ((time -= random.exponential()) > 0) ++segments;
     std::set<Index> cuts{range.end};
     for (Index cut = 1; cut < segments; ++cut)
       cuts.insert(range.begin + 1 + random.below(range.size() - 1));

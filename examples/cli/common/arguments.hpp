@@ -37,8 +37,10 @@ inline void add_common_arguments(CLI::App& command, CommonArguments& arguments) 
 }
 
 /// Inputs are known by their type name, so that no command can forget to protect one.
-inline CLI::Option* add_input(CLI::App& command, const std::string& name, std::string& path,
-                              const std::string& help) {
+template <class Paths>
+  requires std::same_as<Paths, std::string> || std::same_as<Paths, Names>
+CLI::Option* add_input(CLI::App& command, const std::string& name, Paths& path,
+                       const std::string& help) {
   const auto named = [](const std::string& value) {
     return std::string(value.empty() ? "the file name is empty" : "");
   };
@@ -55,7 +57,7 @@ inline std::vector<Path> inputs_of(const CLI::App& command) {
 }
 
 /// An option that takes one of several words; the first is the default.
-template <std::regular Value>
+template <std::semiregular Value>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value,
                         const std::vector<std::pair<std::string, Value>>& choices,
                         const std::string& help) {
@@ -81,6 +83,8 @@ inline Json options_of(const CLI::App& command) {
     Json& entry = options[option->get_single_name()];
     if (option->get_expected_min() == 0) {
       entry = option->count() > 0;
+    } else if (option->get_items_expected_max() > 1) {
+      entry = option->results();
     } else if (option->get_type_name() != "FILE" && io::is_number(value) && Json::accept(value)) {
       entry = Json::parse(value);
     } else if (!value.empty()) {

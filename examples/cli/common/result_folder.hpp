@@ -32,18 +32,12 @@ class ResultFolder {
       Check{target.string()}.fail("is a file; give a folder to -o");
     }
     replaced_.insert(replaced_.begin(), summary_name);
+    own_names_ = replaced_;
     add_earlier_result();
     for (const std::string& name : replaced_) check_replaceable(target / name, inputs, true);
     for (const std::string& name : replaced_) check_replaceable(target / name, {}, force);
 
-    Path home = target_;
-    while (!exists(home)) home = home.parent_path();
-    std::error_code error;
-    for (int attempt = 0;
-         !create_directory(staging_ = home / text(".factome-partial-", attempt), error);
-         ++attempt) {
-      if (error) throw std::system_error(error, target.string() + ": cannot be written");
-    }
+    staging_ = new_staging(target_, target.string());
   }
 
   ResultFolder(const ResultFolder&) = delete;
@@ -52,6 +46,7 @@ class ResultFolder {
   ~ResultFolder() {
     std::error_code ignored;
     if (!staging_.empty()) remove_all(staging_, ignored);
+    if (!side_staging_.empty()) remove_all(side_staging_, ignored);
   }
 
   /// Where to write a file of the result.
@@ -60,11 +55,25 @@ class ResultFolder {
     return staging_ / name;
   }
 
+  /// Where to write the one file that the user places freely. It moves there with the result.
+  Path side_file(const Path& target, const std::vector<Path>& inputs, bool force) {
+    side_target_ = std::filesystem::weakly_canonical(std::filesystem::absolute(target));
+    const bool taken =
+        std::any_of(own_names_.begin(), own_names_.end(),
+                    [&](const std::string& name) { return side_target_ == target_ / name; });
+    if (taken || side_target_ == target_ || !side_target_.has_filename()) {
+      Check{target.string()}.fail(
+          "is a folder or one of the result's own files; give another name");
+    }
+    check_replaceable(target, inputs, force, "give another name");
+    side_staging_ = new_staging(side_target_.parent_path(), target.string());
+    return side_staging_ / side_target_.filename();
+  }
+
   void publish(Json summary) {
     summary["files"] = written_;
-    io::OutputFile summary_file(file(summary_name));
-    summary_file.write(summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
-    summary_file.close();
+    io::write_file(file(summary_name),
+                   summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 
     if (exists(target_)) {
       // The summary leaves first and arrives last, so that it vouches for the files beside it.
@@ -75,6 +84,9 @@ class ResultFolder {
       rename(staging_, target_);
       staging_.clear();
     }
+    if (side_staging_.empty()) return;
+    create_directories(side_target_.parent_path());
+    rename(side_staging_ / side_target_.filename(), side_target_);
   }
 
  private:
@@ -88,23 +100,35 @@ class ResultFolder {
     }
   }
 
-  static void check_replaceable(const Path& file, const std::vector<Path>& inputs, bool force) {
+  /// A new hidden folder, on the file system of `folder`, which need not exist yet.
+  static Path new_staging(Path folder, const std::string& name) {
+    while (!exists(folder)) folder = folder.parent_path();
+    for (int attempt = 0;; ++attempt) {
+      std::error_code error;
+      Path staging = folder / text(".factome-partial-", attempt);
+      if (create_directory(staging, error)) return staging;
+      if (error) throw std::system_error(error, name + ": cannot be written");
+    }
+  }
+
+  static void check_replaceable(const Path& file, const std::vector<Path>& inputs, bool force,
+                                std::string_view remedy = "give another folder to -o") {
     if (!exists(file)) return;
     const std::string name = file.string();
     const auto is_file = [&](const Path& input) {
       return exists(input) && equivalent(input, file);
     };
-    if (std::any_of(inputs.begin(), inputs.end(), is_file)) {
-      Check{name}.fail("is an input, and the result would replace it; give another folder to -o");
-    }
-    if (is_directory(file))
-      Check{name}.fail("is a folder in the result's way; give another folder to -o");
-    if (!force)
-      Check{name}.fail("exists; give another folder to -o, or replace the result with --force");
+    if (std::any_of(inputs.begin(), inputs.end(), is_file))
+      Check{name}.fail("is an input, and the result would replace it; ", remedy);
+    if (is_directory(file)) Check{name}.fail("is a folder in the result's way; ", remedy);
+    if (!force) Check{name}.fail("exists; ", remedy, ", or replace the result with --force");
   }
 
   Path target_;
   Path staging_;
+  Path side_target_;
+  Path side_staging_;
+  Names own_names_;
   Names replaced_;
   Names written_;
 };

@@ -17,7 +17,8 @@ class Run {
   /// @param files Every file that the command may write, apart from the summary.
   Run(const CLI::App& command, const CommonArguments& arguments, Names files)
       : arguments_(arguments),
-        folder_(arguments.output, std::move(files), inputs_of(command), arguments.force) {
+        inputs_(inputs_of(command)),
+        folder_(arguments.output, std::move(files), inputs_, arguments.force) {
     const CLI::App* parent = command.get_parent();
     summary_["program"] = "factome";
     summary_["version"] = FACTOME_VERSION;
@@ -30,6 +31,12 @@ class Run {
   Json& summary(const std::string& section) { return summary_[section]; }
 
   Path file(const std::string& name) { return folder_.file(name); }
+
+  /// @param more_inputs Those that the options do not name, such as the files in a folder.
+  Path side_file(const Path& target, const Names& more_inputs) {
+    inputs_.insert(inputs_.end(), more_inputs.begin(), more_inputs.end());
+    return folder_.side_file(target, inputs_, arguments_.force);
+  }
 
   [[nodiscard]] Execution execution(const std::string& label) const {
     return {arguments_.threads, ProgressLine(label, arguments_.quiet)};
@@ -54,6 +61,7 @@ class Run {
 
  private:
   const CommonArguments& arguments_;
+  std::vector<Path> inputs_;
   ResultFolder folder_;
   Json summary_;
   Names warnings_;

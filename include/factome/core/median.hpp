@@ -16,6 +16,24 @@ template <std::floating_point Scalar>
                                 : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
+/// Interpolated at (count - 1) * probability, as R does by default.
+[[nodiscard]] inline double quantile_of_sorted(std::span<const double> sorted, double probability) {
+  const double place = static_cast<double>(sorted.size() - 1) * probability;
+  const auto below = static_cast<std::size_t>(place);
+  const double next = sorted[std::min(below + 1, sorted.size() - 1)];
+  return sorted[below] + (place - static_cast<double>(below)) * (next - sorted[below]);
+}
+
+/// The same for values in any order, which it changes.
+[[nodiscard]] inline double quantile_in_place(std::span<double> values, double probability) {
+  const double place = static_cast<double>(values.size() - 1) * probability;
+  const auto below = values.begin() + static_cast<Index>(place);
+  std::nth_element(values.begin(), below, values.end());
+  if (below + 1 != values.end())
+    std::iter_swap(below + 1, std::min_element(below + 1, values.end()));
+  return quantile_of_sorted(values, probability);
+}
+
 /// The median of the values that are not NaN; NaN if there are none.
 [[nodiscard]] inline double median(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });

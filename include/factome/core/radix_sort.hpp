@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <factome/core/matrix.hpp>
+#include <factome/core/median.hpp>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -98,13 +99,5 @@ class RadixSorter {
   std::vector<std::uint32_t> keys_;
   std::vector<std::uint64_t> by_low_digit_;  ///< The high digit, and the place in the input.
 };
-
-/// Interpolated at (count - 1) * probability, as R does by default.
-[[nodiscard]] inline double quantile_of_sorted(std::span<const double> sorted, double probability) {
-  const double place = static_cast<double>(sorted.size() - 1) * probability;
-  const auto below = static_cast<std::size_t>(place);
-  const double next = sorted[std::min(below + 1, sorted.size() - 1)];
-  return sorted[below] + (place - static_cast<double>(below)) * (next - sorted[below]);
-}
 
 }  // namespace factome

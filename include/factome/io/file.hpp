@@ -38,6 +38,43 @@ class InputFile {
 
   /// Returns how many bytes were read: fewer than asked for only at the end.
   std::size_t read(std::span<char> bytes) {
+    const std::size_t known = ahead_.copy(bytes.data(), bytes.size());
+    ahead_.erase(0, known);
+    return known + fetch(bytes.subspan(known));
+  }
+
+  /// The next 64 bytes, or all that are left, without consuming them.
+  std::string peek() {
+    std::string start(64, '\0');
+    start.resize(read(start));
+    ahead_ = start;
+    return start;
+  }
+
+  /// All that is left.
+  std::string read_all(std::size_t most_bytes) {
+    std::error_code no_size;
+    const std::uintmax_t stored = std::filesystem::file_size(name_, no_size);
+    const std::uintmax_t inflation = gzdirect(file_.get()) != 0 ? 1 : 4;
+    std::string bytes;
+    for (std::size_t wanted = no_size ? 1 << 20 : stored * inflation + 1;; wanted = bytes.size()) {
+      if (bytes.size() > most_bytes || (!no_size && stored > most_bytes)) {
+        Check{name_}.fail(
+            "holds more than ", most_bytes >> 20,
+            " MB, far more than any real file of its kind; check that it is the right file");
+      }
+      const std::size_t kept = bytes.size();
+      wanted = std::min(wanted, most_bytes + 1 - kept);
+      bytes.resize(kept + wanted);
+      bytes.resize(kept + read({&bytes[kept], wanted}));
+      if (bytes.size() < kept + wanted) return bytes;
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::size_t fetch(std::span<char> bytes) {
     const std::size_t count = gzfread(bytes.data(), 1, bytes.size(), file_.get());
     int status = Z_OK;
     gzerror(file_.get(), &status);
@@ -50,9 +87,7 @@ class InputFile {
     return count;
   }
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-
- private:
+  std::string ahead_;
   std::string name_;
   detail::FileHandle file_;
 };
@@ -83,5 +118,11 @@ class OutputFile {
   std::string name_;
   detail::FileHandle file_;
 };
+
+inline void write_file(const Path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.close();
+}
 
 }  // namespace factome::io

@@ -13,7 +13,9 @@ class LineReader {
  public:
   static constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
 
-  explicit LineReader(const Path& path) : file_(path) {
+  explicit LineReader(const Path& path) : LineReader(InputFile(path)) {}
+
+  explicit LineReader(InputFile file) : file_(std::move(file)) {
     fill();
     if (buffer_.starts_with("\xEF\xBB\xBF")) start_ = 3;
     const Check check{name()};

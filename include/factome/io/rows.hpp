@@ -18,7 +18,9 @@ enum class Shape : std::uint8_t { rectangular, ragged };
 /// The rows of a delimited file that hold anything. The separator is taken from the first lines.
 class RowReader {
  public:
-  RowReader(const Path& path, Shape shape) : lines_(path) {
+  RowReader(const Path& path, Shape shape) : RowReader(InputFile(path), shape) {}
+
+  RowReader(InputFile file, Shape shape) : lines_(std::move(file)) {
     for (std::size_t bytes = 0; ahead_.size() < 64 && bytes < LineReader::max_line_bytes;) {
       const auto line = lines_.next();
       if (!line) break;

@@ -63,7 +63,9 @@ inline bool names_ids(std::string_view header) {
 /// rows and empty columns are passed over.
 class TableReader {
  public:
-  explicit TableReader(const Path& path) : rows_(path, Shape::rectangular) {
+  explicit TableReader(const Path& path) : TableReader(RowReader(path, Shape::rectangular)) {}
+
+  explicit TableReader(RowReader rows) : rows_(std::move(rows)) {
     std::vector<Names> preview = rows_.preview();
     titles_ = detail::header_row(preview);
     rows_.skip(titles_);

@@ -1,0 +1,77 @@
+#pragma once
+#include <factome/farms.hpp>
+#include <factome/io.hpp>
+#include <string>
+
+#include "common/run.hpp"
+#include "farms/input.hpp"
+
+namespace factome::cli {
+
+/// The arrays' results, and their detection p-values if wanted.
+struct Processed {
+  farms::Result result;
+  Matrix<double> detection;
+};
+
+inline Matrix<double> detect(const Matrix<double>& intensities, const genome::Chip& chip,
+                             const Execution& execution) {
+  const Index probes = std::accumulate(chip.sizes.begin(), chip.sizes.end(), Index{0});
+  if (intensities.rows() == probes) {
+    throw InvalidInput(
+        "present and absent calls need mismatch probes, and there are none; give them, or leave "
+        "out --detection");
+  }
+  return farms::detection_p_values(intensities.topRows(probes), intensities.bottomRows(probes),
+                                   chip.sizes, execution);
+}
+
+inline void check_same_probes(const genome::Chip& given, const std::string& origin,
+                              const genome::Chip& trained) {
+  if (given.sets != trained.sets || given.sizes != trained.sizes ||
+      (!given.pm.empty() && given.pm != trained.pm)) {
+    Check{origin}.fail(
+        "lists other probe sets than the model, or in another order; give the probes that the "
+        "model was trained on");
+  }
+}
+
+/// Reads and treats one array at a time, so the memory holds only the results.
+inline Processed apply_model(Run& run, const ArrayFiles& files, const farms::FrozenModel& model,
+                             const std::string& origin, bool with_detection, Arrays& arrays) {
+  const genome::Chip& chip = model.chip;
+  const bool from_scans = files.intensities.empty();
+  if (from_scans && chip.pm.empty())
+    Check{origin}.fail("was trained on a matrix and knows no cells; give --intensities");
+  arrays = from_scans ? list_scans(files.scans) : read_intensities(run, files);
+  if (!from_scans) check_same_probes(arrays.chip, files.intensities, chip);
+  if (!files.cdf.empty()) check_same_probes(io::read_chip(files.cdf), files.cdf, chip);
+  arrays.chip = chip;
+  const io::CelReader reader({chip.type, chip.width, chip.height}, origin,
+                             chip.cells(with_detection || model.chain.uses_mismatches()),
+                             files.mix_types);
+
+  const Index count = std::ssize(arrays.names);
+  const auto rows_if = [&](bool wanted) { return wanted ? std::ssize(chip.sets) : 0; };
+  Processed all{{}, Matrix<double>(rows_if(with_detection), count)};
+  all.result.expression.resize(rows_if(true), count);
+  all.result.signal.resize(rows_if(model.chain.summary >= farms::Summary::biweight), count);
+  all.result.sets = model.sets;
+  all.result.diagnostics.stop = Stop::converged;
+  parallel_for(count, run.execution("Processing"), [&](Index array, Monitor&) {
+    io::Scans scan = from_scans ? reader.read({arrays.origins[array]})
+                                : io::Scans{arrays.scans.intensities.col(array), {}};
+    try {
+      if (with_detection) all.detection.col(array) = detect(scan.intensities, chip, {});
+      const farms::Result one =
+          farms::apply(model, std::move(scan.intensities), {}, scan.chip_means);
+      all.result.expression.col(array) = one.expression;
+      if (one.signal.size() > 0) all.result.signal.col(array) = one.signal;
+    } catch (const InvalidCell& fault) {
+      locate(fault, arrays.origins[array], chip);
+    }
+  });
+  return all;
+}
+
+}  // namespace factome::cli

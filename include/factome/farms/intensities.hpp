@@ -1,0 +1,90 @@
+#pragma once
+#include <cmath>
+#include <cstdint>
+#include <factome/core/check.hpp>
+#include <factome/core/execution.hpp>
+#include <factome/core/matrix.hpp>
+#include <numbers>
+#include <span>
+
+// What the stages ask of a matrix of intensities.
+
+namespace factome::farms {
+
+/// Probes x arrays, changed in place: a matrix, or some of its rows.
+using Intensities = Eigen::Ref<Matrix<double>>;
+
+namespace detail {
+
+enum class Sign : std::uint8_t { any, positive };
+
+inline void check_shape(const Check& check, const MatrixView<double>& values) {
+  check.in_range("the number of probes", values.rows(), 1, 2'000'000'000);
+  check.at_least("the number of arrays", values.cols(), 1);
+}
+
+inline void check_array(const Check& check, const MatrixView<double>& values, Index array,
+                        Sign sign) {
+  // Beyond this the squares of the values would overflow.
+  constexpr double largest = 1e100;
+  const double least = sign == Sign::positive ? 0 : -largest;
+  const auto column = values.col(array);
+  if (column.cwiseAbs().sum() < largest && (sign == Sign::any || column.minCoeff() > 0)) return;
+  for (Index probe = 0; probe < column.size(); ++probe) {
+    const double value = column(probe);
+    if (value > least && value < largest) continue;
+    check.fail_at(probe, array, "the intensity is ", value,
+                  std::abs(value) < largest
+                      ? ", which has no logarithm; give raw intensities, or normalise with VSN"
+                      : "; give a finite value for every probe, or remove the probe or the array");
+  }
+}
+
+inline void check_intensities(const Check& check, const MatrixView<double>& values, Sign sign) {
+  check_shape(check, values);
+  for (Index array = 0; array < values.cols(); ++array) check_array(check, values, array, sign);
+}
+
+inline void check_pairs(const Check& check, const MatrixView<double>& pm,
+                        const MatrixView<double>& mm, Sign sign) {
+  if (pm.rows() != mm.rows() || pm.cols() != mm.cols()) {
+    check.fail("PM is ", pm.rows(), " x ", pm.cols(), " and MM ", mm.rows(), " x ", mm.cols(),
+               "; give a mismatch for every probe");
+  }
+  check_intensities(check, pm, sign);
+  check_intensities(check, mm, sign);
+}
+
+inline std::span<double> array_of(Intensities& values, Index array) {
+  return {values.col(array).data(), static_cast<std::size_t>(values.rows())};
+}
+
+/// In whole vectors, so that a value's logarithm does not depend on its address.
+inline void take_log2(std::span<double> values) {
+  using Tile = Eigen::Array<double, 64, 1>;
+  for (std::size_t first = 0; first < values.size(); first += Tile::SizeAtCompileTime) {
+    const std::size_t count = std::min<std::size_t>(Tile::SizeAtCompileTime, values.size() - first);
+    Tile tile = Tile::Ones();
+    std::copy_n(&values[first], count, tile.data());
+    tile = tile.log() * std::numbers::log2e;
+    std::copy_n(tile.data(), count, &values[first]);
+  }
+}
+
+inline void undo_log2(Intensities values) {
+  for (auto array : values.colwise()) {
+    for (double& value : array) value = std::exp2(value);
+  }
+}
+
+}  // namespace detail
+
+/// @throws InvalidCell for a value that is not positive.
+inline void to_log2(Intensities values, const Execution& execution = {}) {
+  parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
+    detail::check_array(Check{"farms::to_log2"}, values, array, detail::Sign::positive);
+    detail::take_log2(detail::array_of(values, array));
+  });
+}
+
+}  // namespace factome::farms

@@ -1,0 +1,88 @@
+#pragma once
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <factome/core/execution.hpp>
+#include <factome/farms/intensities.hpp>
+#include <factome/genome/chip.hpp>
+#include <vector>
+
+namespace factome::farms {
+namespace detail {
+
+inline constexpr Index zones_per_side = 4;
+inline constexpr Index zone_count = zones_per_side * zones_per_side;
+using ZoneValues = Eigen::Array<double, zone_count, 1>;
+
+/// The rows in each zone of the chip, and the zones' centres.
+struct Zones {
+  std::array<Indices, zone_count> rows;
+  ZoneValues x;
+  ZoneValues y;
+
+  Zones(const Check& check, const std::vector<genome::Cell>& cells, Index width, Index height) {
+    const auto strip = [&](Index place, Index side) {
+      check.in_range("a cell's coordinate", place, 0, side - 1);
+      Index found = 0;
+      while (place >= (found + 1) * side / zones_per_side) ++found;
+      return found;
+    };
+    const auto centre = [](Index number, Index side) {
+      return static_cast<double>((2 * number + 1) * side) / (2 * zones_per_side) - 0.5;
+    };
+    for (Index row = 0; const genome::Cell cell : cells)
+      rows[strip(cell.x, width) + zones_per_side * strip(cell.y, height)].push_back(row++);
+    for (Index zone = 0; zone < zone_count; ++zone) {
+      x(zone) = centre(zone % zones_per_side, width);
+      y(zone) = centre(zone / zones_per_side, height);
+      if (rows[zone].size() >= 100) continue;
+      check.fail("a sixteenth of the chip holds only ", rows[zone].size(),
+                 " probes, and MAS 5's background needs 100; give the whole chip, or no background "
+                 "correction");
+    }
+  }
+};
+
+}  // namespace detail
+
+/// Takes from each cell a smooth background: the dimmest 2% of 16 zones (Affymetrix 2002).
+/// @param values With a row for each PM and each MM of `chip`.
+inline void correct_mas_background(Intensities values, const genome::Chip& chip,
+                                   const Execution& execution = {}) {
+  const Check check{"farms::correct_mas_background"};
+  detail::check_intensities(check, values, detail::Sign::any);
+  const std::vector<genome::Cell> cells = chip.cells(true);
+  if (std::ssize(cells) != values.rows() || chip.width == 0) {
+    check.fail(
+        "MAS 5's background needs the size of the chip and the place of every PM and MM; give CEL "
+        "files with their CDF");
+  }
+  const detail::Zones zones(check, cells, chip.width, chip.height);
+  parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
+    const std::span<double> column = detail::array_of(values, array);
+    detail::ZoneValues background;
+    detail::ZoneValues noise;
+    std::vector<double> dimmest;
+    for (Index zone = 0; zone < detail::zone_count; ++zone) {
+      dimmest.clear();
+      for (const Index row : zones.rows[zone]) dimmest.push_back(column[row]);
+      const Index count = std::ssize(dimmest) / 50;
+      std::partial_sort(dimmest.begin(), dimmest.begin() + count, dimmest.end());
+      const auto dim = Eigen::ArrayXd::Map(dimmest.data(), count);
+      background(zone) = dim.mean();
+      noise(zone) =
+          std::sqrt((dim - background(zone)).square().sum() / static_cast<double>(count - 1));
+    }
+    for (Index row = 0; const genome::Cell cell : cells) {
+      const detail::ZoneValues weights = ((zones.x - static_cast<double>(cell.x)).square() +
+                                          (zones.y - static_cast<double>(cell.y)).square() + 100)
+                                             .inverse();
+      const double share = 1 / weights.sum();
+      column[row] = std::max(column[row] - share * (weights * background).sum(),
+                             share * (weights * noise).sum() / 2);
+      ++row;
+    }
+  });
+}
+
+}  // namespace factome::farms

@@ -1,0 +1,165 @@
+#pragma once
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+#include <factome/core/execution.hpp>
+#include <factome/core/minimiser.hpp>
+#include <numbers>
+#include <span>
+#include <utility>
+#include <vector>
+
+// VSN (Huber et al. 2002): Y = a + exp(beta) I for each array, and asinh(Y) = the probe's mean +
+// noise.
+
+namespace factome::farms::detail {
+
+/// Some probes under given parameters.
+struct VsnTile {
+  Eigen::ArrayXXd y;
+  Eigen::ArrayXXd slope;  ///< A = 1 / sqrt(1 + Y^2), the derivative of asinh.
+  Eigen::ArrayXXd residuals;
+  Eigen::ArrayXd means;
+
+  VsnTile(const MatrixView<double>& values, std::span<const Index> rows,
+          const Vector<double>& offsets, const Vector<double>& scales)
+      : y(std::ssize(rows), values.cols()) {
+    for (Index array = 0; array < y.cols(); ++array) {
+      for (Index row = 0; row < y.rows(); ++row)
+        y(row, array) = offsets(array) + scales(array) * values(rows[row], array);
+    }
+    slope = (1 + y.square()).sqrt();
+    residuals = (y.abs() + slope).log();
+    for (Index cell = 0; cell < y.size(); ++cell)
+      residuals(cell) = std::copysign(residuals(cell), y(cell));
+    slope = slope.inverse();
+    means = residuals.rowwise().mean();
+    residuals.colwise() -= means;
+  }
+};
+
+inline constexpr Index vsn_tile_rows = 256;
+
+inline std::span<const Index> vsn_tile(const Indices& rows, Index tile) {
+  const Index first = tile * vsn_tile_rows;
+  return {rows.begin() + first, rows.begin() + std::min(first + vsn_tile_rows, std::ssize(rows))};
+}
+
+inline Index vsn_tiles(const Indices& rows) {
+  return (std::ssize(rows) + vsn_tile_rows - 1) / vsn_tile_rows;
+}
+
+/// The negative profile log-likelihood of the chosen rows. Its arguments are first, for each array,
+/// a / exp(beta) in units of the array's typical intensity, and then beta. In these the long, flat
+/// valley along a common beta is straight.
+class VsnLikelihood {
+ public:
+  VsnLikelihood(const MatrixView<double>& values, const Indices& rows, const Vector<double>& units,
+                int threads)
+      : values_(values), rows_(rows), units_(units), arrays_(values.cols()), threads_(threads) {}
+
+  [[nodiscard]] Vector<double> scales(const Vector<double>& x) const {
+    return x.tail(arrays_).array().exp();
+  }
+  [[nodiscard]] Vector<double> offsets(const Vector<double>& x) const {
+    return x.head(arrays_).cwiseProduct(units_).cwiseProduct(scales(x));
+  }
+  [[nodiscard]] double cells() const { return static_cast<double>(std::ssize(rows_) * arrays_); }
+  [[nodiscard]] double variance() const { return variance_; }
+
+  Point evaluate(const Vector<double>& x) {
+    const Vector<double> a = offsets(x);
+    const Vector<double> b = scales(x);
+    // For each tile: the squares, the log Jacobian, and both parts of both gradients.
+    Matrix<double> tiles(2 + 4 * arrays_, vsn_tiles(rows_));
+    parallel_for(tiles.cols(), {.threads = threads_}, [&](Index item, Monitor&) {
+      const VsnTile tile(values_, vsn_tile(rows_, item), a, b);
+      auto sums = tiles.col(item);
+      sums.head(2) << tile.residuals.square().sum(), tile.slope.log().sum();
+      for (Index array = 0; array < arrays_; ++array) {
+        const auto y = tile.y.col(array);
+        const auto fit = tile.slope.col(array) * tile.residuals.col(array);
+        const auto jacobian = tile.slope.col(array).square() * y;
+        sums.segment(2 + 4 * array, 4) << fit.sum(), jacobian.sum(), (fit * y).sum(),
+            (jacobian * y).sum();
+      }
+    });
+    const Vector<double> sums = tiles.rowwise().sum();
+    const auto probes = static_cast<double>(rows_.size());
+    variance_ = sums(0) / cells();
+    last_ = {x,
+             cells() / 2 * (1 + std::log(2 * std::numbers::pi * variance_)) - sums(1) -
+                 probes * x.tail(arrays_).sum(),
+             Vector<double>(x.size())};
+    for (Index array = 0; array < arrays_; ++array) {
+      const auto parts = sums.segment(2 + 4 * array, 4);
+      last_.gradient(array) = units_(array) * b(array) * (parts(0) / variance_ + parts(1));
+      last_.gradient(arrays_ + array) = parts(2) / variance_ + parts(3) - probes;
+    }
+    return last_;
+  }
+
+  /// By the Hessian of a sample of the rows, damped until it is positive definite.
+  Vector<double> precondition(const Vector<double>& gradient) {
+    if (factored_at_.size() == 0 || (factored_at_ - last_.x).lpNorm<Eigen::Infinity>() > 0.02) {
+      factored_at_ = last_.x;
+      Matrix<double> curvature = hessian();
+      const Vector<double> diagonal = curvature.diagonal().cwiseAbs().array() + 1;
+      for (double damping = 1e-6;
+           factor_.compute(curvature).info() != Eigen::Success && damping < 1e6; damping *= 4) {
+        curvature.diagonal() += damping * diagonal;
+      }
+    }
+    return factor_.solve(gradient);
+  }
+
+  static bool refine() { return false; }
+
+ private:
+  [[nodiscard]] Matrix<double> hessian() const {
+    const Index count = std::min(std::ssize(rows_), Index{4096});
+    Indices sample(count);
+    for (Index step = 0; step < count; ++step)
+      sample[step] = rows_[step * std::ssize(rows_) / count];
+    const Vector<double> b = scales(last_.x);
+    const VsnTile tile(values_, sample, offsets(last_.x), b);
+    const double variance = tile.residuals.square().mean();
+
+    Matrix<double> derivatives(count, 2 * arrays_);  // Of asinh(Y).
+    Matrix<double> own = Matrix<double>::Zero(2 * arrays_, 2 * arrays_);
+    Vector<double> pull(2 * arrays_);
+    for (Index array = 0; array < arrays_; ++array) {
+      const Index beta = arrays_ + array;
+      const double unit = units_(array) * b(array);
+      const auto y = tile.y.col(array);
+      const auto slope = tile.slope.col(array);
+      const auto residuals = tile.residuals.col(array);
+      derivatives.col(array) = unit * slope;
+      derivatives.col(beta) = y * slope;
+      pull(array) = derivatives.col(array).dot(residuals.matrix()) / variance;
+      pull(beta) = derivatives.col(beta).dot(residuals.matrix()) / variance;
+      const Eigen::ArrayXd first = slope * (residuals / variance + slope * y);
+      const Eigen::ArrayXd second =
+          slope.square() * ((1 - residuals * y * slope) / variance + 1 - 2 * (y * slope).square());
+      own(array, array) = unit * unit * second.sum();
+      own(beta, array) = own(array, beta) = unit * (second * y + first).sum();
+      own(beta, beta) = ((second * y + first) * y).sum();
+    }
+    own.noalias() -=
+        derivatives.transpose() * derivatives / (variance * static_cast<double>(arrays_));
+    own.noalias() -= pull * pull.transpose() * (2 / static_cast<double>(count * arrays_));
+    return own * (static_cast<double>(rows_.size()) / static_cast<double>(count));
+  }
+
+  const MatrixView<double>& values_;
+  const Indices& rows_;
+  const Vector<double>& units_;
+  Index arrays_;
+  int threads_;
+  double variance_ = 0;
+  Point last_;
+  Vector<double> factored_at_;
+  Eigen::LLT<Matrix<double>> factor_;
+};
+
+}  // namespace factome::farms::detail
