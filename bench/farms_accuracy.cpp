@@ -1,12 +1,14 @@
 // Prints the spike-in study of docs/farms.md. Usage: farms_accuracy, with FACTOME_DATA set.
 #include <cstdio>
+#include <cstdlib>
 #include <factome/farms.hpp>
 
 #include "farms/spike_in.hpp"
-#include "support/files.hpp"
 
 int main() try {
-  const SpikeIn data(published("data/affy-spikein-u95"));
+  const char* folder = std::getenv("FACTOME_DATA");
+  if (folder == nullptr) throw InvalidInput("set FACTOME_DATA to the folder of published data");
+  const SpikeIn data(io::Path(folder) / "data/affy-spikein-u95");
   std::puts(
       "| preset | AUC, low | medium | high | weighted | log2 ratio (truth 1) | excluded by I/NI | "
       "spiked sets kept |");

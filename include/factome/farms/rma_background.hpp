@@ -24,6 +24,7 @@ inline std::vector<double> smooth_with_parabola(const std::vector<double>& masse
     moments[point + 1] = {m0 + masses[point], m1 + masses[point] * x, m2 + masses[point] * x * x};
   }
   const auto reach = static_cast<Index>(width);
+  const double curvature = 1 / (width * width);
   std::vector<double> density(density_points);
   for (Index point = 0; point < density_points; ++point) {
     const auto x = static_cast<double>(point);
@@ -31,7 +32,7 @@ inline std::vector<double> smooth_with_parabola(const std::vector<double>& masse
     const auto& to = moments[std::min(density_points, point + reach + 1)];
     const double mass = to[0] - from[0];
     density[point] =
-        mass - (to[2] - from[2] - 2 * x * (to[1] - from[1]) + x * x * mass) / (width * width);
+        mass - (to[2] - from[2] - 2 * x * (to[1] - from[1]) + x * x * mass) * curvature;
   }
   return density;
 }
@@ -51,15 +52,18 @@ inline double density_mode(std::span<const double> sorted) {
   const double range = sorted.back() + 7 * bandwidth - low;
   const double step = range / (density_points - 1);
 
+  const double per_step = 1 / step;
   std::vector<double> masses(density_points + 1);
-  for (std::size_t next = 0; next < sorted.size();) {
-    const auto point = static_cast<Index>((sorted[next] - low) / step);
-    const double left = low + static_cast<double>(point) * step;
-    const std::size_t first = next;
-    double beyond = sorted[next++] - left;
-    while (next < sorted.size() && sorted[next] < left + step) beyond += sorted[next++] - left;
-    masses[point] += static_cast<double>(next - first) - beyond / step;
-    masses[point + 1] += beyond / step;
+  // Distant parts of the values take turns, so that no addition waits for the one before.
+  constexpr std::size_t parts = 8;
+  const std::size_t stride = (sorted.size() + parts - 1) / parts;
+  for (std::size_t first = 0; first < stride; ++first) {
+    for (std::size_t rank = first; rank < sorted.size(); rank += stride) {
+      const double place = (sorted[rank] - low) * per_step;
+      const auto point = static_cast<Index>(place);
+      masses[point] += static_cast<double>(point + 1) - place;
+      masses[point + 1] += place - static_cast<double>(point);
+    }
   }
   const auto density =
       smooth_with_parabola(masses, std::sqrt(5.0) * bandwidth * (density_points - 0.5) / range);
@@ -69,7 +73,7 @@ inline double density_mode(std::span<const double> sorted) {
   for (Index point = 0; point < density_points; ++point) {
     const double x = 4 * bandwidth +
                      static_cast<double>(point) * ((range - 8 * bandwidth) / (density_points - 1));
-    const double place = x / step;
+    const double place = x * per_step;
     const Index left = std::min(static_cast<Index>(place), density_points - 2);
     const double height =
         density[left] + (place - static_cast<double>(left)) * (density[left + 1] - density[left]);
