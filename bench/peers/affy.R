@@ -14,7 +14,7 @@ layout <- list2env(split.data.frame(cells, map$probeset))
 if (job != "justRMA") batch <- ReadAffy(filenames = files, cdfname = "layout")
 if (job %in% c("quantiles", "polish")) probes <- exprs(batch)[cells[, "pm"], ]
 cat(median_seconds(switch(job,
-  justRMA = function() just.rma(filenames = files, cdfname = "layout", verbose = FALSE),
+  justRMA = function() suppressWarnings(just.rma(filenames = files, cdfname = "layout", verbose = FALSE)),
   rma = function() rma(batch, verbose = FALSE),
   mas5 = function() capture.output(mas5(batch)),
   quantiles = function() preprocessCore::normalize.quantiles(probes),

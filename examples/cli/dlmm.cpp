@@ -37,6 +37,8 @@ void review_samples(Run& run, const Names& names, const dlmm::Segmentation<doubl
 
 void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
   Run run(command, arguments.common, dlmm_files());
+  arguments.files.centre_segments =
+      std::isnan(arguments.baseline) && arguments.files.baselines.empty();
   const Cohort cohort = read_cohort(run, arguments.files);
   const bool with_expression = cohort.expression.size() > 0;
 
@@ -131,6 +133,7 @@ void add_dlmm(CLI::App& program, CLI::App& simulate) {
       "dlmm", "Call copy number, and find the genes whose expression follows it");
   add_cohort_arguments(command, arguments->files);
   add_sampler_arguments(command, *arguments);
+  add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
   command.footer(
       "Example:\n  factome dlmm --copy-number ratios.tsv --probes probes.tsv --expression "

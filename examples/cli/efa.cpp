@@ -142,6 +142,7 @@ void add_efa(CLI::App& program, CLI::App& simulate) {
       *program.add_subcommand("efa", "Factor analysis of copy number call probabilities");
   add_input_arguments(command, *arguments);
   add_model_arguments(command, *arguments);
+  add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
   command.footer(
       "Example:\n  factome efa --loss loss.tsv --normal normal.tsv --gain gain.tsv --sets sets.gmt "

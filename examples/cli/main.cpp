@@ -5,6 +5,10 @@
 #include <new>
 #include <string>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "commands.hpp"
 #include "common/progress.hpp"
 
@@ -16,6 +20,14 @@ constexpr int other_failure = 1;
 int report(const char* message, int status) {
   std::cerr << "factome: " << message << '\n';
   return status;
+}
+
+/// By default glibc returns each large buffer to the system, and the next must fault in anew.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 /// Turns the library's "efa::fit: loading_sd is 0" into "--loading-sd is 0".
@@ -45,6 +57,7 @@ int main(int argc, char** argv) try {
   for (const auto& [name, add] : factome::cli::commands()) add(program, simulate);
 
   factome::cli::catch_interrupts();
+  keep_freed_memory();
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -7,5 +7,7 @@
 #include <factome/io/cel.hpp>
 #include <factome/io/gmt.hpp>
 #include <factome/io/matrix.hpp>
+#include <factome/io/name_map.hpp>
 #include <factome/io/samples.hpp>
+#include <factome/io/segments.hpp>
 #include <factome/io/table_writer.hpp>

@@ -8,11 +8,13 @@ TEST_CASE("sex chromosomes are left out by name or by human number", "[genome]")
   const auto labels = [](const Names& names, genome::Include include) {
     genome::Annotation annotation;
     for (const std::string& name : names) annotation.loci.push_back({name});
+    genome::name_numbered(annotation.loci, genome::Numbering::human);
     return genome::chromosome_labels(annotation, include);
   };
   CHECK(labels({"1", "1", "23", "X", ""}, genome::Include::autosomes) == Indices{0, 0, 1, -1, -1});
   CHECK(labels({"1", "23", "24"}, genome::Include::autosomes) == Indices{0, -1, -1});
-  CHECK(labels({"1", "X", ""}, genome::Include::all) == Indices{0, 1, -1});
+  CHECK(labels({"1", "X", "", "6_random"}, genome::Include::all) == Indices{0, 1, -1, -1});
+  CHECK(labels({"23", "27"}, genome::Include::autosomes) == Indices{0, 1});
 }
 
 TEST_CASE("a gene gets its namesake or the nearest probe", "[genome]") {

@@ -17,6 +17,9 @@ struct CommonArguments {
   std::uint64_t seed = 1;
   bool quiet = false;
   bool force = false;
+  std::string id_map;
+  std::string aliases;
+  bool numbered_autosomes = false;
 };
 
 /// Options of this group cannot change a result, so summary.json leaves them out.
@@ -45,6 +48,16 @@ CLI::Option* add_input(CLI::App& command, const std::string& name, Paths& path,
     return std::string(value.empty() ? "the file name is empty" : "");
   };
   return command.add_option(name, path, help)->type_name("FILE")->check(named)->group("Input");
+}
+
+/// For commands that join files by the names of samples, genes and chromosomes.
+inline void add_naming_arguments(CLI::App& command, CommonArguments& arguments) {
+  add_input(command, "--id-map", arguments.id_map,
+            "Two columns: a sample's name in a file, and the name to use");
+  add_input(command, "--aliases", arguments.aliases,
+            "Two columns: an old gene symbol, and the current one");
+  command.add_flag("--numbered-autosomes", arguments.numbered_autosomes,
+                   "Chromosomes 23 to 26 are not the human X, Y and MT");
 }
 
 inline std::vector<Path> inputs_of(const CLI::App& command) {

@@ -5,12 +5,13 @@
 #include <factome/genome/expression_scale.hpp>
 #include <factome/genome/probe_matching.hpp>
 #include <factome/genome/repeats.hpp>
-#include <factome/stats/median.hpp>
+#include <factome/genome/segments_to_genes.hpp>
 #include <string>
 #include <utility>
 
 #include "common/inputs.hpp"
 #include "common/run.hpp"
+#include "common/segments.hpp"
 
 // Copy number and expression, each by itself: on the log2 scale and in a fixed order.
 
@@ -25,6 +26,7 @@ struct AssayFiles {
   genome::Scale scale = genome::Scale::log2;
   double reach = genome::default_probe_reach;
   bool sex_chromosomes = false;
+  bool centre_segments = true;
 };
 
 inline void add_expression_scale(CLI::App& command, genome::Scale& scale) {
@@ -38,13 +40,13 @@ inline void add_expression_scale(CLI::App& command, genome::Scale& scale) {
 inline CLI::Option* add_assay_arguments(CLI::App& command, AssayFiles& files) {
   using enum genome::CopyScale;
   add_input(command, "--copy-number", files.copy_number,
-            "Log2 ratios: probes in rows, samples in columns")
+            "Log2 ratios: a matrix of probes x samples, segments, or a folder of CNVkit files")
       ->required();
   add_input(command, "--probes", files.probes, "Their annotation: id, chromosome, start, end");
   auto* expression =
       add_input(command, "--expression", files.expression, "Genes in rows, samples in columns");
   add_input(command, "--genes", files.genes,
-            "Their annotation; not needed if their ids are probes");
+            "Their annotation; segments are averaged over these genes");
   add_choice<genome::CopyScale>(
       command, "--copy-number-scale", files.copy_scale,
       {{"log2", log2}, {"log10", log10}, {"ratio", ratio}, {"copies", copies}},
@@ -74,16 +76,45 @@ inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indic
     run.summary("merged")[role] = merged;
   }
   const Indices columns = genome::name_order(assay.samples);
+  if (std::ssize(rows) == assay.values.rows() && std::is_sorted(rows.begin(), rows.end()) &&
+      std::is_sorted(columns.begin(), columns.end()))
+    return assay;
   return {assay.file, pick(assay.values, rows, columns), genome::pick(assay.rows, rows),
           pick(assay.samples, columns)};
 }
 
+/// Segments, as their means over --probes, or else --genes, or else the bins of the first sample.
+inline Assay read_segmented(Run& run, const AssayFiles& files, genome::Segments segments) {
+  prepare_segments(run, files.copy_number, files.copy_scale, files.centre_segments, segments);
+  genome::Annotation places = read_places(run, files.probes.empty() ? files.genes : files.probes,
+                                          files.copy_number, segments);
+  genome::GeneValues averaged =
+      genome::segments_to_genes(segments, places.loci, run.execution("Placing segments"));
+  stop_if_interrupted();
+  if (averaged.values.array().isNaN().all()) {
+    Check{files.copy_number}.fail(
+        "no segment overlaps any gene or probe; give positions on the same chromosomes, in base "
+        "pairs");
+  }
+  run.summary("merged")["cells_that_span_a_breakpoint"] = averaged.split_cells;
+  const Indices order = genome::genome_order(places);
+  return arrange(
+      run, "copy_number",
+      {files.copy_number, std::move(averaged.values), std::move(places), segments.samples}, order,
+      genome::Merge::mean);
+}
+
 /// @param keep_order Whether probes without any positions stay in the order of the file.
 inline Assay read_copy_number(Run& run, const AssayFiles& files, bool keep_order) {
-  auto matrix = read_matrix(run, "copy_number", files.copy_number);
+  if (is_directory(Path(files.copy_number)))
+    return read_segmented(run, files, read_segment_folder(run, files.copy_number));
+  io::RowReader rows(files.copy_number, io::Shape::rectangular);
+  if (io::holds_segments(rows))
+    return read_segmented(run, files, io::read_segments(std::move(rows), numbering(run)));
+  auto matrix = read_matrix(run, "copy_number", std::move(rows));
   genome::to_log2({matrix.values.data(), static_cast<std::size_t>(matrix.values.size())},
                   files.copy_scale, files.copy_number);
-  auto probes = read_annotation(run, "probes", files.probes, {matrix.features, files.copy_number});
+  auto probes = read_annotation(run, "probes", files.probes, matrix, files.copy_number);
   const Indices order = keep_order && !probes.any_placed() ? all_indices(matrix.values.rows())
                                                            : genome::genome_order(probes);
   return arrange(run, "copy_number",
@@ -94,7 +125,7 @@ inline Assay read_copy_number(Run& run, const AssayFiles& files, bool keep_order
 inline Assay read_expression(Run& run, const AssayFiles& files) {
   auto matrix = read_matrix(run, "expression", files.expression);
   genome::to_log2(matrix, files.scale, files.expression);
-  auto genes = read_annotation(run, "genes", files.genes, {matrix.features, files.expression});
+  auto genes = read_annotation(run, "genes", files.genes, matrix, files.expression);
   const Indices order = genome::genome_order(genes);
   return arrange(run, "expression",
                  {files.expression, std::move(matrix.values), std::move(genes), matrix.samples},
@@ -106,14 +137,16 @@ inline Indices place_probes(Run& run, const AssayFiles& files, const genome::Ann
   if (files.probes.empty() && !probes.any_placed()) return {};
   Indices labels = genome::chromosome_labels(
       probes, files.sex_chromosomes ? genome::Include::all : genome::Include::autosomes);
-  const auto unplaced = std::count_if(probes.loci.begin(), probes.loci.end(),
-                                      [](const auto& locus) { return !locus.placed(); });
+  const auto unplaced =
+      std::count_if(probes.loci.begin(), probes.loci.end(),
+                    [](const auto& locus) { return genome::is_unplaced_contig(locus.chromosome); });
   const auto left_out = std::count(labels.begin(), labels.end(), -1);
   if (left_out == std::ssize(labels)) {
     Check{files.probes.empty() ? files.copy_number : files.probes}.fail(
         "places no probe on an autosome; give chromosome and start, or use --sex-chromosomes");
   }
-  if (unplaced > 0) run.warn(text(unplaced, " probes have no position and are left out"));
+  if (unplaced > 0)
+    run.warn(text(unplaced, " probes have no position on a chromosome and are left out"));
   if (left_out > unplaced) {
     run.warn(text(left_out - unplaced,
                   " probes on X, Y or MT are left out, as sex would look like an aberration; "

@@ -14,36 +14,100 @@
 
 namespace factome::cli {
 
-inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, const std::string& path) {
-  io::MatrixFile<> matrix = io::read_matrix(path);
+inline genome::Numbering numbering(const Run& run) {
+  return run.arguments().numbered_autosomes ? genome::Numbering::literal : genome::Numbering::human;
+}
+
+/// Applies --id-map.
+inline void rename_samples(Run& run, const std::string& role, const std::string& path,
+                           Names& samples) {
+  const std::string& map = run.arguments().id_map;
+  if (map.empty()) return;
+  const Names before = samples;
+  run.summary("matched")["renamed_samples"][role] = genome::rename(samples, io::read_name_map(map));
+  const genome::NameIndex index(samples);
+  for (const std::string& name : samples) {
+    if (index.rows(name).size() == 1) continue;
+    Check{map}.fail("calls ", genome::examples(pick(before, index.rows(name))), " of ", path,
+                    " all \"", name, "\"; map only one of them");
+  }
+}
+
+/// CGHcall's results may stand in one table, with the kind of each column before its sample.
+inline void keep_columns_of(const std::string& role, io::MatrixFile<>& matrix) {
+  const std::map<std::string, std::string> prefixes{
+      {"copy_number", "segmented."}, {"calls", "calls."},     {"double_loss", "probdloss."},
+      {"loss", "probloss."},         {"normal", "probnorm."}, {"gain", "probgain."},
+      {"amplification", "probamp."}};
+  const auto prefix = prefixes.find(role);
+  if (prefix == prefixes.end()) return;
+  Indices columns = all_indices(matrix.values.cols());
+  std::erase_if(columns,
+                [&](Index column) { return !matrix.samples[column].starts_with(prefix->second); });
+  if (columns.empty()) return;
+  matrix.values = pick(matrix.values, all_indices(matrix.values.rows()), columns);
+  matrix.samples = pick(matrix.samples, columns);
+  for (std::string& sample : matrix.samples) sample.erase(0, prefix->second.size());
+}
+
+inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, io::RowReader rows) {
+  const std::string path = rows.name();
+  io::MatrixFile<> matrix = io::read_matrix(std::move(rows), numbering(run));
+  keep_columns_of(role, matrix);
+  rename_samples(run, role, path, matrix.samples);
   run.summary("read")[role] = {{"file", path},
+                               {"layout", matrix.layout},
                                {"features", matrix.features.size()},
                                {"samples", matrix.samples.size()},
                                {"missing", matrix.values.array().isNaN().count()},
                                {"title_lines", matrix.title_lines}};
+  Names dates;
+  std::copy_if(matrix.features.begin(), matrix.features.end(), std::back_inserter(dates),
+               genome::is_spreadsheet_date);
+  if (!dates.empty()) {
+    run.warn(text(path, " has ", dates.size(), " symbols that a spreadsheet turned into dates (",
+                  genome::examples(dates), "); they match only by a second id"));
+  }
   stop_if_interrupted();
   return matrix;
 }
 
-/// The annotation of `features`, in their order; all unplaced if there is no file.
-inline genome::Annotation read_annotation(Run& run, const std::string& role,
-                                          const std::string& path, const genome::Source& features) {
-  const std::size_t count = features.names.size();
-  if (path.empty()) return genome::unannotated(features.names);
-  const genome::Annotation all = io::read_annotation(path);
-  genome::Annotation matched = genome::annotate(features, all, path);
-  Names absent = genome::absent_from(all.ids, features.names);
-  if (!absent.empty()) {
-    const genome::GeneIndex index(all);
-    std::erase_if(absent, [&](const std::string& id) { return !index.rows(id).empty(); });
+inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, const std::string& path) {
+  return read_matrix(run, role, io::RowReader(path, io::Shape::rectangular));
+}
+
+/// Applies --aliases.
+inline genome::Annotation with_current_symbols(Run& run, const std::string& role,
+                                               genome::Annotation genes) {
+  if (const std::string& path = run.arguments().aliases; !path.empty()) {
+    run.summary("matched")["updated_symbols"][role] =
+        genome::update_symbols(genes, io::read_name_map(path));
   }
-  if (!absent.empty()) {
+  return genes;
+}
+
+/// What the matrix says of its features, and what the file at `path` adds, if there is one.
+inline genome::Annotation read_annotation(Run& run, const std::string& role,
+                                          const std::string& path, const io::MatrixFile<>& matrix,
+                                          const std::string& origin) {
+  genome::Annotation features = with_current_symbols(run, role, matrix.described());
+  if (path.empty()) return features;
+  const genome::Annotation all = io::read_annotation(path, numbering(run));
+  Names absent;
+  if (all.ids != features.ids) {
+    const genome::GeneIndex index(all);
+    for (Index row = 0; row < std::ssize(features.ids); ++row) {
+      if (index.rows(features, row).empty()) absent.push_back(features.ids[row]);
+    }
+  }
+  const std::size_t count = features.ids.size();
+  features = genome::annotate(std::move(features), origin, all, path);
+  if (!absent.empty())
     run.warn(text(path, " lacks ", absent.size(), " of the ", count, " features (",
                   genome::examples(absent), ")"));
-  }
   run.summary("read")[role] = {{"file", path}, {"rows", all.ids.size()}};
   run.summary("matched")[role] = {{"features", count}, {"annotated", count - absent.size()}};
-  return matched;
+  return with_current_symbols(run, role + "_file", std::move(features));
 }
 
 /// One number for each name, from a table of two columns.

@@ -13,14 +13,11 @@ struct MatrixTable {
   const Names& ids;
 };
 
-/// In parallel, since formatting numbers can take as long as fitting a model.
 inline void write_matrices(Run& run, const std::vector<MatrixTable>& tables, const Names& samples) {
-  std::vector<Path> paths;
-  paths.reserve(tables.size());
-  for (const MatrixTable& table : tables) paths.push_back(run.file(table.file));
-  parallel_for(std::ssize(tables), run.execution("Writing"), [&](Index table, Monitor&) {
-    io::write_matrix(paths[table], tables[table].values, tables[table].ids, samples);
-  });
+  for (const MatrixTable& table : tables) {
+    io::write_matrix(run.file(table.file), table.values, table.ids, samples,
+                     run.execution("Writing " + table.file));
+  }
 }
 
 }  // namespace factome::cli

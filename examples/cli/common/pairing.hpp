@@ -69,6 +69,8 @@ inline Indices join_genes(Run& run, const Assay& copy_number, const Assay& expre
                   " genes have no probe of their name or within --max-distance"));
   }
   run.summary("matched")["genes_with_a_probe"] = matched;
+  compare_builds(run, {copy_number.file, copy_number.rows.loci},
+                 {expression.file, expression.rows.loci});
   return probes;
 }
 

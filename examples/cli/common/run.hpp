@@ -30,6 +30,8 @@ class Run {
   /// A section of summary.json. The reference is valid until another section is added.
   Json& summary(const std::string& section) { return summary_[section]; }
 
+  [[nodiscard]] const CommonArguments& arguments() const { return arguments_; }
+
   Path file(const std::string& name) { return folder_.file(name); }
 
   /// @param more_inputs Those that the options do not name, such as the files in a folder.

@@ -23,14 +23,13 @@ inline std::string or_missing(std::string_view cell) {
 }
 
 /// Without positions, a probe lies at its row number on chromosome 1.
-inline void write_segments(const Path& path, const Cohort& cohort,
-                           const dlmm::Segmentation<double>& fit) {
+inline genome::Segments placed_segments(const Cohort& cohort,
+                                        const dlmm::Segmentation<double>& fit) {
   const auto locus = [&](Index row) {
     return cohort.chromosomes.empty() ? genome::Locus{"1", row + 1, row + 1}
                                       : cohort.probes.loci[row];
   };
-  io::TableWriter table(path);
-  table.row("ID", "chrom", "loc.start", "loc.end", "num.mark", "seg.mean");
+  genome::Segments segments{cohort.samples, {}};
   for (Index sample = 0; sample < std::ssize(fit.samples); ++sample) {
     for (const dlmm::Segment& segment : fit.samples[sample].segments) {
       const auto [begin, end] = segment.probes;
@@ -43,11 +42,13 @@ inline void write_segments(const Path& path, const Cohort& cohort,
       const std::int64_t last =
           followed ? std::min(locus(end - 1).end, locus(end).start - 1) : locus(end - 1).end;
       if (marks == 0) continue;
-      table.row(cohort.samples[sample], first.chromosome, first.start, std::max(first.start, last),
-                marks, segment.level);
+      segments.rows.push_back({sample,
+                               {first.chromosome, first.start, std::max(first.start, last)},
+                               segment.level,
+                               static_cast<double>(marks)});
     }
   }
-  table.close();
+  return segments;
 }
 
 inline void write_sample_fits(const Path& path, const Cohort& cohort,
@@ -149,7 +150,7 @@ inline void write_dlmm_tables(Run& run, const Cohort& cohort, const dlmm::Result
                                     {"level.tsv", fit.level, cohort.probes.ids},
                                     {"breakpoints.tsv", fit.breakpoint, cohort.probes.ids},
                                     {"calls.tsv", fit.calls, cohort.probes.ids}};
-  write_segments(run.file("segments.seg"), cohort, fit);
+  io::write_segments(run.file("segments.seg"), placed_segments(cohort, fit));
   write_sample_fits(run.file("sample_fits.tsv"), cohort, result);
   write_convergence(run.file("convergence.tsv"), cohort.samples, fit);
   write_group_means(run, "probe_groups.tsv", fit.gain - fit.loss, cohort.probes.ids, cohort.groups);

@@ -87,7 +87,7 @@ inline CallData read_calls(Run& run, const CallFiles& files, bool keep_order) {
   auto first = read_matrix(run, std::string(hard ? "calls" : states.name(states.lowest)), origin);
   const genome::Source features{first.features, origin};
 
-  const auto annotation = read_annotation(run, "probes", files.probes, features);
+  const auto annotation = read_annotation(run, "probes", files.probes, first, origin);
   const Indices rows = keep_order && !annotation.any_placed() ? all_indices(first.values.rows())
                                                               : genome::genome_order(annotation);
   const Indices columns = genome::name_order(first.samples);

@@ -22,13 +22,19 @@ template <Number Value, std::endian Order = std::endian::little>
   return std::bit_cast<Value>(bytes);
 }
 
-/// Appends in little-endian order.
+/// In little-endian order.
 template <Number Value>
-void store(std::string& out, Value value) {
+void store(char* out, Value value) {
   auto bytes = std::bit_cast<std::array<char, sizeof(Value)>>(value);
   if constexpr (std::endian::native != std::endian::little)
     std::reverse(bytes.begin(), bytes.end());
-  out.append(bytes.data(), bytes.size());
+  std::memcpy(out, bytes.data(), bytes.size());
+}
+
+template <Number Value>
+void store(std::string& out, Value value) {
+  out.resize(out.size() + sizeof(Value));
+  store(&out[out.size() - sizeof(Value)], value);
 }
 
 /// Reads a binary file in memory. No count or offset in it can lead outside.

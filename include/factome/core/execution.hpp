@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <concepts>
+#include <condition_variable>
 #include <exception>
 #include <factome/core/matrix.hpp>
 #include <functional>
@@ -97,6 +98,33 @@ bool parallel_for(Index count, const Execution& execution, const Work& work) {
   }
   if (failure) std::rethrow_exception(failure);
   return monitor.proceed();
+}
+
+/// Calls `work(item, slot)` in parallel, and then `finish(slot)` for one item at a time in their
+/// order. No other item uses the slot, which is below `thread_count`, between the two calls.
+template <std::invocable<Index, Index> Work, std::invocable<Index> Finish>
+bool parallel_in_order(Index count, const Execution& execution, const Work& work,
+                       const Finish& finish) {
+  const Index slots = thread_count(execution);
+  std::mutex mutex;
+  std::condition_variable turn_changed;
+  Index turn = 0;
+  return parallel_for(count, execution, [&](Index item, Monitor& monitor) {
+    try {
+      // Items are taken in order and leave in order, so those under way differ by under `slots`.
+      work(item, item % slots);
+      std::unique_lock lock(mutex);
+      while (turn < item && monitor.proceed())
+        turn_changed.wait_for(lock, std::chrono::milliseconds{20});
+      if (turn != item) return;
+      finish(item % slots);
+      ++turn;
+    } catch (...) {
+      monitor.cancel();
+      throw;
+    }
+    turn_changed.notify_all();
+  });
 }
 
 }  // namespace factome

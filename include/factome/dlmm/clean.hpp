@@ -19,6 +19,9 @@ inline constexpr double wild_distance = 10;
 /// Less hides events of two probes altogether; more lets single outliers become events.
 inline constexpr double clip_deviations = 3.2;
 
+/// Averaging segments over genes can leave this where values should be equal.
+inline constexpr double rounding_error = 1e-6;
+
 /// One sample, ready for the sampler.
 struct CleanSample {
   Vector<double> values;           ///< NaN outside `chromosomes`.
@@ -70,7 +73,7 @@ inline void drop_repeats(Vector<double>& values) {
   double last = missing_value<>;
   for (Index probe = 0; probe < values.size(); ++probe) {
     if (std::isnan(values(probe))) continue;
-    if (values(probe) == std::exchange(last, values(probe))) {
+    if (std::abs(values(probe) - std::exchange(last, values(probe))) < rounding_error) {
       repeats.push_back(probe);
     } else {
       ++changes;
@@ -116,8 +119,7 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
   if (steps.empty()) return sample;
 
   sample.noise = 1.4826 * stats::median(std::move(steps)) / std::numbers::sqrt2;
-  // Averaging segments over genes leaves rounding error where the values should be equal.
-  if (sample.noise < 1e-6) sample.noise = 0;
+  if (sample.noise < rounding_error) sample.noise = 0;
   for (const Indices& probes : observed) {
     if (clip && sample.noise > 0)
       sample.clipped += clip_outliers(sample.values, probes, clip_deviations * sample.noise);

@@ -51,19 +51,16 @@ inline Vector<double> rank_arrays(Intensities values, Sign sign, const Execution
   const Check check{"farms::normalise_quantiles"};
   check_shape(check, values);
   Vector<double> total = Vector<double>::Zero(values.rows());
-  // A round has an array for each thread, and adds them in their order whatever the threads.
-  std::vector<Ranker> rankers(std::min(values.cols(), thread_count(execution)));
-  for (Index first = 0; first < values.cols(); first += std::ssize(rankers)) {
-    if (execution.progress && !execution.progress(first, values.cols())) return {};
-    const Index count = std::min(std::ssize(rankers), values.cols() - first);
-    parallel_for(count, {.threads = execution.threads}, [&](Index slot, Monitor&) {
-      check_array(check, values, first + slot, sign);
-      const std::span<double> sorted = rankers[slot].rank(array_of(values, first + slot));
-      if (correct) correct(sorted, first + slot);
-    });
-    for (Index slot = 0; slot < count; ++slot)
-      total += Vector<double>::Map(rankers[slot].sorted().data(), total.size());
-  }
+  std::vector<Ranker> rankers(thread_count(execution));
+  const auto rank = [&](Index array, Index slot) {
+    check_array(check, values, array, sign);
+    const std::span<double> sorted = rankers[slot].rank(array_of(values, array));
+    if (correct) correct(sorted, array);
+  };
+  const auto add = [&](Index slot) {
+    total += Vector<double>::Map(rankers[slot].sorted().data(), total.size());
+  };
+  if (!parallel_in_order(values.cols(), execution, rank, add)) return {};
   return total / static_cast<double>(values.cols());
 }
 

@@ -21,7 +21,9 @@ namespace factome::genome {
 /// Whether `name` is one of the lower-case `words`, in any letter case.
 [[nodiscard]] inline bool is_one_of(std::string_view name,
                                     std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), lower_case(name)) != words.end();
+  return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+    return word.size() == name.size() && word == lower_case(name);
+  });
 }
 
 [[nodiscard]] inline bool is_digits(std::string_view name) {

@@ -1,77 +1,59 @@
 #pragma once
-#include <cmath>
-#include <cstdint>
 #include <factome/genome/annotation.hpp>
-#include <factome/io/numbers.hpp>
-#include <factome/io/table_reader.hpp>
+#include <factome/genome/chromosomes.hpp>
+#include <factome/io/annotation_columns.hpp>
+#include <factome/io/layouts/bed.hpp>
 #include <factome/io/table_writer.hpp>
-#include <optional>
+#include <utility>
 
 namespace factome::io {
 namespace detail {
 
-struct AnnotationColumns {
-  std::optional<Index> chromosome;
-  std::optional<Index> start;
-  std::optional<Index> end;
-  std::optional<Index> symbol;
-};
-
-inline AnnotationColumns annotation_columns(const TableReader& table) {
-  const AnnotationColumns columns{
-      table.find({"chromosome", "chrom", "chr", "chromosome_name", "seqnames"}),
-      table.find({"start", "position", "pos", "start_position", "chromstart"}),
-      table.find({"end", "stop", "end_position", "chromend"}),
-      table.find(
-          {"symbol", "gene_symbol", "gene symbol", "hugo_symbol", "hgnc_symbol", "gene_name"})};
-  if (columns.chromosome.has_value() != columns.start.has_value() ||
-      (!columns.chromosome && !columns.symbol) || columns.chromosome == 0) {
+inline genome::Annotation read_annotation_table(RowReader rows) {
+  TableReader table(std::move(rows));
+  const auto columns = AnnotationColumns::by_name(table);
+  if (columns.chromosome.has_value() != columns.start.has_value() || !columns.any()) {
     table.rows().fail("the columns are ", genome::examples(table.header()),
                       "; name them id, chromosome, start, end and, if you have it, symbol");
   }
-  return columns;
-}
-
-/// Data frames write chromosome 1 as 1.0 once their column has a gap.
-inline std::string chromosome_in(std::string_view cell) {
-  const auto number = parse_number(cell);
-  return genome::chromosome_name(number && *number < 1000 ? text(*number) : cell);
+  AnnotationReader reader(table, columns);
+  // A table that starts with its positions may still name its rows.
+  const auto name = columns.chromosome == 0
+                        ? table.find({"name", "gene", "gene_id", "probe", "symbol", "gene_name"})
+                        : std::nullopt;
+  genome::Annotation annotation;
+  for (Cells cells; table.next(cells);) {
+    reader.add(cells, annotation);
+    if (name) annotation.ids.back() = cell_text(cells[*name]);
+  }
+  reader.finish();
+  return annotation;
 }
 
 }  // namespace detail
 
+/// Reads every interval of a BED file, counting from 1 as all loci do.
+[[nodiscard]] inline genome::Annotation read_bed(const Path& path) {
+  RowReader rows(path, Shape::rectangular);
+  const auto start = detail::bed_start(rows.preview());
+  if (!start)
+    Check{rows.first_place()}.fail(
+        "this is no BED file; give a chromosome, a start and an end on each line, without a "
+        "header");
+  return detail::read_bed(std::move(rows), *start);
+}
+
 /// Reads probe or gene annotation: ids, and chromosome, start and end, or symbols, or both.
 /// Columns are known by name, and others are ignored. A row without a position stays unplaced.
-[[nodiscard]] inline genome::Annotation read_annotation(const Path& path) {
-  TableReader table(path);
-  const auto columns = detail::annotation_columns(table);
-  NumberReader numbers(table);
-  Cells cells;
-  const auto position = [&](Index column) {
-    const double value = numbers.read(cells[column], column);
-    if (value < 0 || value > 1e12 || std::abs(value - std::rint(value)) > 0) {
-      table.rows().fail("column \"", table.header()[column], "\" holds \"", cells[column],
-                        "\", which is not a position; give whole base pairs, without separators");
-    }
-    return value;
-  };
-
-  genome::Annotation annotation;
-  while (table.next(cells)) {
-    annotation.ids.push_back(cell_text(cells[0]));
-    const bool has_symbol = columns.symbol && !is_missing(cells[*columns.symbol]);
-    annotation.symbols.push_back(has_symbol ? cell_text(cells[*columns.symbol]) : "");
-    genome::Locus& locus = annotation.loci.emplace_back();
-    if (!columns.chromosome || !columns.start || is_missing(cells[*columns.chromosome])) continue;
-    const double start = position(*columns.start);
-    const double end = std::fmax(position(columns.end.value_or(*columns.start)), 0);
-    if (std::isnan(start)) continue;
-    if (end > 0 && end < start)
-      table.rows().fail("the end lies before the start; swap or correct them");
-    locus = {detail::chromosome_in(cells[*columns.chromosome]), static_cast<std::int64_t>(start),
-             static_cast<std::int64_t>(std::max(start, end))};
-  }
-  numbers.finish();
+/// In a BED file, the intervals of one name become their span.
+[[nodiscard]] inline genome::Annotation read_annotation(
+    const Path& path, genome::Numbering numbering = genome::Numbering::human) {
+  RowReader rows(path, Shape::rectangular);
+  const auto bed = detail::bed_start(rows.preview());
+  genome::Annotation annotation =
+      bed ? detail::spans_of_names(detail::read_bed(std::move(rows), *bed))
+          : detail::read_annotation_table(std::move(rows));
+  genome::name_numbered(annotation.loci, numbering);
   return annotation;
 }
 

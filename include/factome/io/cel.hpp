@@ -89,11 +89,14 @@ class CelReader {
   }
 
   /// In parallel. After cancellation the result is empty.
-  [[nodiscard]] Scans read(const std::vector<Path>& paths, const Execution& execution = {}) const {
+  /// @param first The first of the files, if it is read already.
+  [[nodiscard]] Scans read(const std::vector<Path>& paths, const Execution& execution = {},
+                           Cel first = {}) const {
     Scans scans{Matrix<double>(std::ssize(places_), std::ssize(paths)),
                 Vector<double>(std::ssize(paths))};
     const bool finished = parallel_for(std::ssize(paths), execution, [&](Index file, Monitor&) {
-      const Cel cel = read_cel(paths[file]);
+      const Cel cel =
+          file == 0 && first.width > 0 ? std::exchange(first, {}) : read_cel(paths[file]);
       check_type(cel, paths[file].string());
       double* out = scans.intensities.col(file).data();
       for (const Index place : places_) *out++ = cel.intensities(place);
@@ -127,7 +130,7 @@ class CelReader {
                                       bool with_mismatches = false, const Execution& execution = {},
                                       bool mix_types = false) {
   Check{"io::read_scans"}.at_least("the number of files", std::ssize(paths), 1);
-  const Cel first = read_cel(paths.front());
+  Cel first = read_cel(paths.front());
   if (chip.width > 0 && (chip.width != first.width || chip.height != first.height)) {
     Check{paths.front().string()}.fail("is a scan of chip \"", first.chip_type, "\" with ",
                                        first.width, " x ", first.height,
@@ -137,8 +140,8 @@ class CelReader {
   chip.width = first.width;
   chip.height = first.height;
   chip.type = first.chip_type;
-  return CelReader(first, paths.front().string(), chip.cells(with_mismatches), mix_types)
-      .read(paths, execution);
+  const CelReader reader(first, paths.front().string(), chip.cells(with_mismatches), mix_types);
+  return reader.read(paths, execution, std::move(first));
 }
 
 }  // namespace factome::io

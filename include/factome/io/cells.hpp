@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <factome/genome/names.hpp>
+#include <factome/io/limits.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,7 +42,8 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
 }  // namespace detail
 
 /// Splits a line into trimmed, unquoted cells, which point into it. The separator ' ' stands for
-/// any run of spaces. Returns false if a quote is left open or text follows a closing one.
+/// any run of spaces. Returns false if a quote is left open, text follows a closing one, or there
+/// are too many cells.
 [[nodiscard]] inline bool split(std::string& line, char separator, Cells& cells) {
   cells.clear();
   const auto cell_end = [&](std::size_t from) {
@@ -51,6 +53,7 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
   for (std::size_t at = 0; at <= line.size(); ++at) {
     while (line[at] == ' ') ++at;
     if (separator == ' ' && at == line.size()) break;
+    if (cells.size() == max_columns) return false;
     const bool opens = line[at] == '"';
     const auto quoted = opens ? detail::unquote(line, at) : std::nullopt;
     if (opens && !quoted) return false;
@@ -80,6 +83,10 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
       fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
   if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
   return value;
+}
+
+[[nodiscard]] inline bool names_total(std::string_view cell) {
+  return genome::is_one_of(cell, {"total", "totals", "grand total"});
 }
 
 [[nodiscard]] inline bool is_number(std::string_view cell) {

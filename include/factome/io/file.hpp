@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <factome/core/check.hpp>
+#include <factome/io/limits.hpp>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -83,6 +84,14 @@ class InputFile {
     if (status != Z_OK) {
       Check{name_}.fail("the gzip data is ", status == Z_BUF_ERROR ? "cut short" : "damaged",
                         "; download or copy the file again");
+    }
+    const Index inflated = gztell(file_.get());
+    if (inflated > max_inflated_bytes ||
+        (inflated > freely_inflated_bytes && inflated / max_inflation > gzoffset(file_.get()) &&
+         gzoffset(file_.get()) > 0)) {
+      Check{name_}.fail(
+          "inflates over 500-fold or to over 128 GB, which no real data does; check that it is the "
+          "right file");
     }
     return count;
   }

@@ -11,8 +11,6 @@ namespace factome::io {
 /// The lines of a text file with Unix, Windows or old Mac line ends.
 class LineReader {
  public:
-  static constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
-
   explicit LineReader(const Path& path) : LineReader(InputFile(path)) {}
 
   explicit LineReader(InputFile file) : file_(std::move(file)) {
@@ -40,7 +38,9 @@ class LineReader {
       if (end + 1 < buffer_.size() || ended_) {
         if (start_ == buffer_.size()) return std::nullopt;
         start_ = std::min(buffer_.size(), line_feed_ == end + 1 ? end + 2 : end + 1);
-        ++number_;
+        if (++number_ > max_lines)
+          Check{name()}.fail(
+              "has over 50 million lines; check that this is the right file, or split it");
         return line;
       }
       if (line.size() > max_line_bytes) {

@@ -2,8 +2,10 @@
 #include <cmath>
 #include <factome/core/matrix.hpp>
 #include <factome/io/cells.hpp>
+#include <factome/io/short_decimal.hpp>
 #include <factome/io/table_reader.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,8 +25,8 @@ class NumberReader {
     }
     if (is_missing(cell)) return missing_value<>;
     if (value) {
-      fail(sighting(cell, column), "which is not finite; write NA for missing, and add a floor",
-           " before taking logarithms");
+      if (infinities_++ == 0) infinite_ = sighting(cell, column);
+      return missing_value<>;
     }
     value = parse_number(cell, ',');
     if (!value || !std::isfinite(*value)) {
@@ -36,8 +38,40 @@ class NumberReader {
     return *value;
   }
 
+  /// Reads all the cells of `rest` if they are plain numbers, empty or NA. Anything else is left
+  /// to `read`, as is the table's first decimal point, whose place may be needed for a message.
+  template <std::floating_point Scalar>
+  [[nodiscard, gnu::flatten]] bool read_plain(std::string_view rest,
+                                              std::span<Scalar> values) const {
+    const char separator = table_.rows().separator();
+    if (!point_ && rest.find('.') != std::string_view::npos) return false;
+    const char* at = rest.data();
+    const char* const end = at + rest.size();
+    for (Scalar& value : values) {
+      double number = missing_value<>;
+      if (const char* after =
+              end - at > 9 ? detail::parse_short_decimal(at, separator, number) : nullptr) {
+        at = after;
+      } else if (end - at >= 2 && at[0] == 'N' && at[1] == 'A') {
+        at += 2;
+      } else if (separator == ' ' || (at != end && *at != separator)) {
+        const auto parsed = fast_float::from_chars(at, end, number);
+        if (parsed.ec != std::errc{} || !std::isfinite(number)) return false;
+        at = parsed.ptr;
+      }
+      value = static_cast<Scalar>(number);
+      if (at == end) return &value == &values.back();
+      if (*at++ != separator) return false;
+    }
+    return at == end;
+  }
+
   /// To be called after the last cell: only then is it known what a comma meant.
   void finish() const {
+    if (infinite_) {
+      fail(*infinite_, "which is not finite (infinite cells in all: ", infinities_,
+           "); write NA for missing, and add a floor before taking logarithms");
+    }
     if (!comma_) return;
     if (point_) {
       fail(*comma_, "while line ", point_->line, " has \"", point_->cell,
@@ -76,6 +110,8 @@ class NumberReader {
   std::optional<Sighting> point_;
   std::optional<Sighting> comma_;
   bool comma_is_decimal_ = false;
+  std::optional<Sighting> infinite_;
+  Index infinities_ = 0;
 };
 
 }  // namespace factome::io

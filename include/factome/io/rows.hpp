@@ -20,23 +20,51 @@ class RowReader {
  public:
   RowReader(const Path& path, Shape shape) : RowReader(InputFile(path), shape) {}
 
-  RowReader(InputFile file, Shape shape) : lines_(std::move(file)) {
-    for (std::size_t bytes = 0; ahead_.size() < 64 && bytes < LineReader::max_line_bytes;) {
+  RowReader(InputFile file, Shape shape) : lines_(std::move(file)) { look_ahead(shape); }
+
+  /// Takes the separator from the next lines, as where a table follows other text.
+  void look_ahead(Shape shape) {
+    separator_ = 0;
+    for (std::size_t bytes = 0;
+         ahead_.size() < 64 && (bytes < std::size_t{1} << 20 || ahead_.size() < 3);) {
       const auto line = lines_.next();
       if (!line) break;
       if (const char stated = stated_separator(*line); stated != 0 && ahead_.empty()) {
         separator_ = stated;
-      } else if (line->find_first_not_of(" \t,;\"") != std::string_view::npos) {
+      } else if (!is_blank(*line)) {
         ahead_.emplace_back(*line, lines_.number());
         bytes += line->size();
       }
     }
-    if (ahead_.empty()) Check{name()}.fail("is empty; check that it was saved");
+    if (ahead_.empty())
+      Check{name()}.fail(number_ == 0 ? "is empty; check that it was saved"
+                                      : "is cut short; download or copy it again");
     if (separator_ == 0) separator_ = likeliest_separator(shape);
   }
 
+  /// Of the preview.
+  [[nodiscard]] std::string_view first_line() const {
+    return ahead_.empty() ? "" : std::string_view(ahead_.front().first);
+  }
+  [[nodiscard]] std::string first_place() const {
+    return lines_.place(ahead_.empty() ? number_ : ahead_.front().second);
+  }
+
+  /// A line that starts so, perhaps after a quote, ends the rows.
+  void end_at(std::string_view line) { end_line_ = line; }
+  [[nodiscard]] bool reached_end_line() const { return reached_end_line_; }
+
   /// The first rows, without consuming them. A row with bad quotes has one cell.
-  [[nodiscard]] std::vector<Names> preview() const { return preview(separator_); }
+  [[nodiscard]] std::vector<Names> preview() const {
+    std::vector<Names> rows;
+    Cells cells;
+    for (const auto& entry : ahead_) {
+      std::string line = entry.first;
+      rows.push_back(split(line, separator_, cells) ? Names(cells.begin(), cells.end())
+                                                    : Names{entry.first});
+    }
+    return rows;
+  }
 
   /// Passes over so many rows of the preview.
   void skip(Index rows) { ahead_.erase(ahead_.begin(), ahead_.begin() + rows); }
@@ -44,14 +72,56 @@ class RowReader {
   /// False at the end. The cells are valid until the next call.
   bool next(Cells& cells) {
     while (next_line()) {
-      if (!split(line_, separator_, cells)) {
-        fail("a quoted cell does not end where the cell does; close the quote,",
-             " double any quote inside it, and remove line breaks from it");
-      }
-      if (std::any_of(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }))
-        return true;
+      if (split_line(cells)) return true;
     }
     return false;
+  }
+
+  /// Moves to the next line without splitting it; false at the end.
+  bool next_line() {
+    if (reached_end_line_) return false;
+    if (!ahead_.empty()) {
+      std::tie(held_, number_) = std::move(ahead_.front());
+      ahead_.pop_front();
+      text_ = held_;
+    } else if (const auto line = lines_.next()) {
+      text_ = *line;
+      number_ = lines_.number();
+    } else {
+      return false;
+    }
+    reached_end_line_ =
+        !end_line_.empty() && text_.substr(0, end_line_.size() + 1).find(end_line_) < 2;
+    return !reached_end_line_;
+  }
+
+  /// The line that `next_line` moved to; valid until the reader is used or moved.
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+  /// Returns whether any cell of that line holds anything.
+  bool split_line(Cells& cells) {
+    line_ = text_;
+    if (!split(line_, separator_, cells)) {
+      if (cells.size() == max_columns)
+        fail(
+            "the row has over 2 million cells; check that this is a table, with the samples in its "
+            "columns");
+      fail("a quoted cell does not end where the cell does; close the quote,",
+           " double any quote inside it, and remove line breaks from it");
+    }
+    return std::any_of(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); });
+  }
+
+  /// Splits only the first `count` cells of that line, and returns the text after them, if any.
+  std::optional<std::string_view> split_start(Index count, Cells& cells) {
+    std::size_t end = 0;
+    for (Index cell = 0; cell < count; ++cell) {
+      end = text_.find(separator_, end) + 1;
+      if (end == 0) return std::nullopt;
+    }
+    line_ = text_.substr(0, end - 1);
+    if (!split(line_, separator_, cells) || std::ssize(cells) != count) return std::nullopt;
+    return text_.substr(end);
   }
 
   [[nodiscard]] char separator() const { return separator_; }
@@ -69,30 +139,26 @@ class RowReader {
   }
 
  private:
+  static bool is_blank(std::string_view line) {
+    return line.find_first_not_of(" \t,;\"") == std::string_view::npos;
+  }
+
   /// Excel's "sep=;" line.
   static char stated_separator(std::string_view line) {
     if (line.size() == 7 && line.starts_with('"')) line = line.substr(1, 5);
     return line.size() == 5 && genome::is_one_of(line.substr(0, 4), {"sep="}) ? line[4] : '\0';
   }
 
-  [[nodiscard]] std::vector<Names> preview(char separator) const {
-    std::vector<Names> rows;
-    Cells cells;
-    for (const auto& entry : ahead_) {
-      std::string line = entry.first;
-      rows.push_back(split(line, separator, cells) ? Names(cells.begin(), cells.end())
-                                                   : Names{entry.first});
-    }
-    return rows;
-  }
-
   /// How many rows this separator splits alike.
   [[nodiscard]] Index votes_for(char separator, Shape shape) const {
     std::map<std::size_t, Index> votes;
     Index most = 0;
-    for (const Names& row : preview(separator)) {
+    Cells row;
+    for (const auto& entry : ahead_) {
+      std::string line = entry.first;
       const std::size_t least = shape == Shape::ragged ? 3 : 2;
-      if (row.size() < least || row.front().starts_with('#')) continue;
+      if (!split(line, separator, row) || row.size() < least || row.front().starts_with('#'))
+        continue;
       most = std::max(most, ++votes[shape == Shape::ragged ? least : row.size()]);
     }
     return most;
@@ -114,24 +180,15 @@ class RowReader {
     return best;
   }
 
-  bool next_line() {
-    if (!ahead_.empty()) {
-      std::tie(line_, number_) = std::move(ahead_.front());
-      ahead_.pop_front();
-      return true;
-    }
-    const auto line = lines_.next();
-    if (!line) return false;
-    line_ = *line;
-    number_ = lines_.number();
-    return true;
-  }
-
   LineReader lines_;
   std::deque<std::pair<std::string, Index>> ahead_;  ///< Lines with their numbers.
   char separator_ = 0;
-  std::string line_;
+  std::string held_;  ///< The present line, if it came from `ahead_`.
+  std::string_view text_;
+  std::string line_;  ///< The copy of it that the cells point into.
   Index number_ = 0;
+  std::string end_line_;
+  bool reached_end_line_ = false;
 };
 
 }  // namespace factome::io

@@ -29,6 +29,13 @@ inline Index extent(const Names& row) {
 
 inline bool is_comment(const Names& row) { return !row.empty() && row.front().starts_with('#'); }
 
+/// Whether a row that starts with # is a comment: shorter than the table's, or with only its text.
+inline bool is_padded_comment(const Cells& row, Index last_column) {
+  return std::ssize(row) <= last_column ||
+         (row.size() > 2 &&
+          std::all_of(row.begin() + 1, row.end(), [](auto cell) { return cell.empty(); }));
+}
+
 inline bool has_number(const Names& row) {
   return std::any_of(row.begin(), row.end(), [](const auto& cell) { return is_number(cell); });
 }
@@ -52,12 +59,14 @@ inline Index header_row(const std::vector<Names>& rows) {
 }
 
 inline bool names_ids(std::string_view header) {
-  return genome::is_one_of(
-      header, {"id", "id_ref", "name", "gene", "gene_id", "symbol", "hugo_symbol", "probe",
-               "probe_id", "clone", "feature", "sample", "sample_id"});
+  return genome::is_one_of(header, {"id", "id_ref", "name", "gene", "gene_id", "symbol",
+                                    "hugo_symbol", "probe", "probe_id", "probeset",
+                                    "entrez_gene_id", "clone", "feature", "sample", "sample_id"});
 }
 
 }  // namespace detail
+
+enum class Header : std::uint8_t { below_titles, first_row };
 
 /// A table with a header and ids in the column "id", or else in the first. Titles, comments, empty
 /// rows and empty columns are passed over.
@@ -65,17 +74,23 @@ class TableReader {
  public:
   explicit TableReader(const Path& path) : TableReader(RowReader(path, Shape::rectangular)) {}
 
-  explicit TableReader(RowReader rows) : rows_(std::move(rows)) {
-    std::vector<Names> preview = rows_.preview();
-    titles_ = detail::header_row(preview);
+  explicit TableReader(RowReader rows, Header place = Header::below_titles)
+      : rows_(std::move(rows)) {
+    titles_ = place == Header::first_row ? 0 : detail::header_row(rows_.preview());
     rows_.skip(titles_);
-    rows_.next(raw_);
+    if (!rows_.next(raw_))
+      rows_.fail("the file ends before the header of its table; check that it is whole");
     header_line_ = rows_.line();
     Names header;
     for (const std::string_view cell : raw_) header.push_back(cell_text(cell));
-    preview.erase(preview.begin(), preview.begin() + titles_ + 1);
-    choose_columns(std::move(header), preview);
+    choose_columns(std::move(header), rows_.preview());
   }
+
+  /// For a file that has no header.
+  TableReader(RowReader rows, Names header)
+      : rows_(std::move(rows)),
+        header_(std::move(header)),
+        columns_(all_indices(std::ssize(header_))) {}
 
   /// The first name is that of the ids, and may be empty.
   [[nodiscard]] const Names& header() const { return header_; }
@@ -83,19 +98,43 @@ class TableReader {
   [[nodiscard]] Index title_lines() const { return titles_; }
   [[nodiscard]] const RowReader& rows() const { return rows_; }
 
+  /// The first column, from `first` on, whose name is wanted.
+  template <std::predicate<std::string_view> Wanted>
+  [[nodiscard]] std::optional<Index> find_if(const Wanted& wanted, Index first = 0) const {
+    const auto found = std::find_if(header_.begin() + first, header_.end(), wanted);
+    return found == header_.end() ? std::nullopt : std::optional(found - header_.begin());
+  }
+
   /// The first column with one of these lower-case names.
   [[nodiscard]] std::optional<Index> find(std::initializer_list<std::string_view> names) const {
-    for (Index column = 0; column < std::ssize(header_); ++column) {
-      if (genome::is_one_of(header_[column], names)) return column;
-    }
-    return std::nullopt;
+    return find_if([&](std::string_view name) { return genome::is_one_of(name, names); });
   }
 
   /// One cell for each name of the header, valid until the next call; false at the end.
   bool next(Cells& cells) {
-    do {
-      if (!rows_.next(raw_)) return false;
-    } while (raw_.front().starts_with('#') && std::ssize(raw_) <= columns_.back());
+    return next(cells, 0, [](std::string_view) { return false; });
+  }
+
+  /// The same, but it first offers the text after the `lead` first cells to `take_rest`. If that
+  /// returns true, the rest is not split, and there are only `lead` cells.
+  template <std::predicate<std::string_view> TakeRest>
+  bool next(Cells& cells, Index lead, const TakeRest& take_rest) {
+    const bool regular = lead > 0 && id_place_ == 0 && columns_.back() + 1 == std::ssize(columns_);
+    while (rows_.next_line()) {
+      const auto rest = regular ? rows_.split_start(lead, cells) : std::nullopt;
+      if (rest && !cells.front().empty() && !cells.front().starts_with('#') && take_rest(*rest))
+        return true;
+      if (!rows_.split_line(raw_) ||
+          (raw_.front().starts_with('#') && detail::is_padded_comment(raw_, columns_.back())))
+        continue;
+      arrange(cells);
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  void arrange(Cells& cells) const {
     if (std::ssize(raw_) <= columns_.back()) {
       rows_.fail("the row has ", raw_.size(), " cells, but the header (line ", header_line_,
                  ") calls for ", columns_.back() + 1,
@@ -111,10 +150,7 @@ class TableReader {
       }
     }
     std::rotate(cells.begin(), cells.begin() + id_place_, cells.begin() + id_place_ + 1);
-    return true;
   }
-
- private:
   /// R writes no name above its row names, so its rows are one cell longer than its header.
   [[nodiscard]] bool lacks_id_name(const Names& header, Index id_column,
                                    const std::vector<Names>& body) const {

@@ -1,30 +1,48 @@
 #pragma once
-#include <cmath>
-#include <concepts>
-#include <factome/core/labelled_matrix.hpp>
-#include <factome/core/text.hpp>
-#include <factome/io/cells.hpp>
+#include <algorithm>
+#include <factome/core/execution.hpp>
 #include <factome/io/file.hpp>
-#include <string>
-#include <string_view>
+#include <factome/io/table_text.hpp>
+#include <functional>
+#include <vector>
 
 namespace factome::io {
 
-/// One cell, or several.
-template <class Type>
-concept Writable = Printable<Type> || std::same_as<Type, Names> || RealMatrix<Type>;
-
-/// Writes tab-separated text: numbers with 10 significant digits, NaN as NA. Text stays text:
-/// it is quoted where needed, and what a spreadsheet would run gets a leading apostrophe.
+/// Writes a `TableText` to a file as it grows.
 class TableWriter {
  public:
   explicit TableWriter(const Path& path) : file_(path) {}
 
   template <Writable... Parts>
   void row(const Parts&... parts) {
-    (add(parts), ...);
-    buffer_.back() = '\n';
-    if (buffer_.size() > std::size_t{1} << 16) flush();
+    text_.row(parts...);
+    if (text_.bytes().size() > std::size_t{1} << 16) flush();
+  }
+
+  /// Calls `add_rows(part, text)` for each part in parallel, and writes the parts in their order.
+  /// After cancellation the file is incomplete.
+  void parts(Index count, const Execution& execution,
+             const std::function<void(Index, TableText&)>& add_rows) {
+    flush();
+    std::vector<TableText> texts(thread_count(execution));
+    parallel_in_order(
+        count, execution,
+        [&](Index part, Index slot) {
+          texts[slot].clear();
+          add_rows(part, texts[slot]);
+        },
+        [&](Index slot) { file_.write(texts[slot].bytes()); });
+  }
+
+  /// A row for each id, with its row of values.
+  template <std::floating_point Scalar>
+  void rows(const Names& ids, const MatrixView<Scalar>& values, const Execution& execution = {}) {
+    const Index step = std::max(Index{8}, 32'768 / (values.cols() + 1));
+    parts((values.rows() + step - 1) / step, execution, [&](Index part, TableText& text) {
+      const Index first = part * step;
+      const Matrix<Scalar> tile = values.middleRows(first, std::min(step, values.rows() - first));
+      for (Index row = 0; row < tile.rows(); ++row) text.row(ids[first + row], tile.row(row));
+    });
   }
 
   /// Without this call the file is incomplete.
@@ -34,45 +52,13 @@ class TableWriter {
   }
 
  private:
-  void add(std::string_view cell) {
-    const bool quoted = cell.find_first_of("\t\n\r\"") != std::string_view::npos;
-    if (quoted) buffer_ += '"';
-    if (is_formula(cell)) buffer_ += '\'';
-    for (const char byte : cell) buffer_.append(byte == '"' ? 2 : 1, byte);
-    buffer_ += quoted ? "\"\t" : "\t";
-  }
-
-  void add(const Names& cells) {
-    for (const std::string& cell : cells) add(cell);
-  }
-
-  template <std::integral Number>
-  void add(Number value) {
-    append(buffer_, value);
-    buffer_ += '\t';
-  }
-
-  void add(double value) {
-    if (std::isnan(value)) {
-      buffer_ += "NA";
-    } else {
-      append_number(buffer_, value + 0, 10);  // Adding 0 turns -0 into 0.
-    }
-    buffer_ += '\t';
-  }
-
-  template <RealMatrix Values>
-  void add(const Values& values) {
-    for (Index index = 0; index < values.size(); ++index) add(values(index));
-  }
-
   void flush() {
-    file_.write(buffer_);
-    buffer_.clear();
+    file_.write(text_.bytes());
+    text_.clear();
   }
 
   OutputFile file_;
-  std::string buffer_;
+  TableText text_;
 };
 
 }  // namespace factome::io

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <factome/io/affymetrix/scan.hpp>
 #include <factome/io/affymetrix/sections.hpp>
+#include <factome/io/short_decimal.hpp>
 
 // CEL version 3.
 
@@ -27,7 +28,7 @@ inline std::vector<genome::Cell> read_cell_list(SectionReader& lines, std::strin
   return cells;
 }
 
-inline Cel parse_text_cel(std::string_view bytes, const std::string& name) {
+[[gnu::flatten]] inline Cel parse_text_cel(std::string_view bytes, const std::string& name) {
   SectionReader lines(bytes, name);
   lines.find("[HEADER]");
   Cel cel;
@@ -51,7 +52,8 @@ inline Cel parse_text_cel(std::string_view bytes, const std::string& name) {
                  ") is listed twice; the file is damaged, so download or copy it again");
     SectionReader::skip_blanks(row);
     const char* const first = row.data();
-    const char* const end = fast_float::from_chars(first, first + row.size(), intensity).ptr;
+    const char* end = row.size() > 9 ? parse_short_decimal(first, '\t', intensity) : nullptr;
+    if (end == nullptr) end = fast_float::from_chars(first, first + row.size(), intensity).ptr;
     if (!std::isfinite(intensity) || end == first + row.size() || (*end != '\t' && *end != ' ')) {
       lines.fail("\"", lines.line().substr(0, 60),
                  "\" lacks a finite intensity and the columns after it; the file is cut short or "

@@ -78,7 +78,7 @@ class SectionReader {
   [[nodiscard]] std::string_view line() const { return line_; }
 
   template <Printable... Parts>
-  [[noreturn]] void fail(const Parts&... parts) const {
+  [[noreturn, gnu::noinline]] void fail(const Parts&... parts) const {
     Check{text(name_, ':', number_)}.fail(parts...);
   }
 
