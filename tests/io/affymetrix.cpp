@@ -135,3 +135,26 @@ TEST_CASE("the vendor's files give affyio's sums, and are refused when cut",
       CHECK_REFUSED(io::read_chip(cut(file, share)), "cut");
   }
 }
+
+TEST_CASE("one tiny chip reads the same in every format, and not at all when cut", "[affymetrix]") {
+  const Path seeds = fixture("../fuzz/seeds");
+  for (const char* format : {"text", "binary", "calvin"}) {
+    const io::Cel cel = io::read_cel(seeds / "cel" / format);
+    CHECK((cel.chip_type == "Tiny" && cel.width == 2 && cel.intensities == Vector<double>{{1.5, 2.5}}));
+    CHECK(cel.outliers == std::vector<genome::Cell>{{1, 0}});
+  }
+  for (const char* format : {"text", "binary", "map"}) {
+    const genome::Chip chip = io::read_chip(seeds / "chip" / format);
+    CHECK((chip.sets == Names{"a_at"} && chip.cells(true) == std::vector<genome::Cell>{{1, 0}, {0, 0}}));
+  }
+  const Scratch scratch;
+  const auto cut = [&](const char* file, std::size_t lost) {
+    const std::string bytes = contents(seeds / file);
+    return scratch.write("cut", bytes.substr(0, bytes.size() - std::min(lost, bytes.size())));
+  };
+  for (std::size_t lost = 3; lost < 500; ++lost) {
+    CHECK_REFUSED(io::read_cel(cut("cel/calvin", lost)), "cut");
+    CHECK_REFUSED(io::read_chip(cut("chip/text", lost)), "cut");
+    CHECK_REFUSED(io::read_chip(cut("chip/binary", lost)), "cut");
+  }
+}
