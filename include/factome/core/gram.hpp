@@ -12,11 +12,9 @@ template <std::floating_point Scalar>
                                           const Vector<Scalar>& centres, int threads = 1) {
   const Index size = tall.cols();
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
-    Matrix<Scalar> room = tiles::buffer<Scalar>(chunk, size);
-    for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<Scalar>)) {
-      const MatrixView<Scalar> tile = tiles::load(tall, rows, centres, room);
+    tiles::for_each_tile(tall, centres, chunk, [&](tiles::Rows, const MatrixView<Scalar>& tile) {
       tiles::add_inner_products<Scalar>(tile, tile, sum, tiles::Part::lower);
-    }
+    });
   };
   Matrix<double> product =
       tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size), threads, add_chunk);

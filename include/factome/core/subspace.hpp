@@ -6,6 +6,13 @@
 
 namespace factome {
 
+[[nodiscard]] inline Vector<double> column_lengths(const Matrix<double>& columns) {
+  Vector<double> lengths(columns.cols());
+  for (Index column = 0; column < columns.cols(); ++column)
+    lengths(column) = columns.col(column).norm();
+  return lengths;
+}
+
 /// Gram-Schmidt on a few columns. One that depends on those before it becomes zero.
 [[nodiscard]] inline Matrix<double> orthonormalise(Matrix<double> columns) {
   for (Index column = 0; column < columns.cols(); ++column) {

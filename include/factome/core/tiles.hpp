@@ -47,12 +47,14 @@ struct Rows {
 
 /// `zero` plus what `add(chunk, sum)` adds to `sum` for each chunk of rows. The chunks are added in
 /// order, so the result is the same on any number of threads.
-[[nodiscard]] inline Matrix<double> sum_over_chunks(
-    Index rows, const Matrix<double>& zero, int threads,
-    const std::function<void(Rows, Matrix<double>&)>& add) {
+inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, int threads,
+                                      const std::function<void(Rows, Matrix<double>&)>& add) {
   const std::vector<Rows> chunks = split({0, rows}, chunk_rows);
   const Execution execution{.threads = threads};
-  std::vector<Matrix<double>> parts(std::min(std::ssize(chunks), thread_count(execution)));
+  // Starting threads takes time, so a wave is as long as its sums fit in a few megabytes.
+  const Index workers = thread_count(execution);
+  const Index length = workers == 1 ? 1 : std::max(workers, Index{1 << 19} / (zero.size() + 1));
+  std::vector<Matrix<double>> parts(std::min(std::ssize(chunks), length));
   Matrix<double> total = zero;
   for (const Rows wave : split({0, std::ssize(chunks)}, std::ssize(parts))) {
     parallel_for(wave.count, execution, [&](Index part, Monitor&) {
@@ -71,19 +73,22 @@ template <std::floating_point Scalar>
                         columns);
 }
 
-/// Copies some rows of `tall`, less a centre for each column, into `room`, and returns the tile.
-template <std::floating_point Scalar>
-MatrixView<Scalar> load(const MatrixView<Scalar>& tall, Rows rows, const Vector<Scalar>& centres,
-                        Matrix<Scalar>& room) {
-  const Index height = round_up(rows.count, strip_rows<Scalar>);
-  for (Index column = 0; column < tall.cols(); ++column) {
-    const Scalar* const source = tall.col(column).data() + rows.first;
-    Scalar* const target = room.col(column).data();
-    const Scalar centre = centres(column);
-    for (Index row = 0; row < rows.count; ++row) target[row] = source[row] - centre;
-    std::fill(target + rows.count, target + height, Scalar{0});
+/// Calls `use(rows, tile)` for each tile in `chunk` of `tall`, less a centre for each column.
+template <std::floating_point Scalar, std::invocable<Rows, MatrixView<Scalar>> Use>
+void for_each_tile(const MatrixView<Scalar>& tall, const Vector<Scalar>& centres, Rows chunk,
+                   const Use& use) {
+  Matrix<Scalar> room = buffer<Scalar>(chunk, tall.cols());
+  for (const Rows rows : split(chunk, tile_rows<Scalar>)) {
+    const Index height = round_up(rows.count, strip_rows<Scalar>);
+    for (Index column = 0; column < tall.cols(); ++column) {
+      const Scalar* const source = tall.col(column).data() + rows.first;
+      Scalar* const target = room.col(column).data();
+      const Scalar centre = centres(column);
+      for (Index row = 0; row < rows.count; ++row) target[row] = source[row] - centre;
+      std::fill(target + rows.count, target + height, Scalar{0});
+    }
+    use(rows, MatrixView<Scalar>(room.topRows(height)));
   }
-  return room.topRows(height);
 }
 
 enum class Part : std::uint8_t { whole, lower };
@@ -99,40 +104,88 @@ template <std::floating_point Scalar>
     const Index end = std::min(first + panel, left.cols());
     for (Index b = 0; b < right.cols(); b += side) {
       for (Index a = part == Part::lower ? std::max(first, b) : first; a < end; a += side) {
-        detail::add_inner_product_block<Pack<Scalar>, side, side, Scalar>(left, right, a, b, sum);
+        if (b + 1 == right.cols()) {
+          detail::add_inner_product_block<Pack<Scalar>, side, 1, Scalar>(left, right, a, b, sum);
+        } else {
+          detail::add_inner_product_block<Pack<Scalar>, side, side, Scalar>(left, right, a, b, sum);
+        }
       }
     }
   }
 }
 
-/// product = tile * small.
+/// Some packs of rows from `row` and `Wide` columns from `first` of tile * small, in registers.
+template <int High, int Wide, std::floating_point Scalar>
+void multiply_block(const MatrixView<Scalar>& tile, const MatrixView<Scalar>& small, Index row,
+                    Index first, Eigen::Ref<Matrix<Scalar>>& product) {
+  constexpr Index lanes = Pack<Scalar>::SizeAtCompileTime;
+  const auto weights = detail::column_starts<Wide, Scalar>(small, first);
+  const Scalar* const top = tile.data() + row;
+  const Index stride = tile.outerStride();
+  const Index depth = tile.cols();
+  std::array<Pack<Scalar>, std::size_t{High} * Wide> sums;
+#pragma GCC unroll 20
+  for (int cell = 0; cell < High * Wide; ++cell) sums[cell].setZero();
+  for (Index inner = 0; inner < depth; ++inner) {
+#pragma GCC unroll 20
+    for (int cell = 0; cell < High * Wide; ++cell) {
+      sums[cell] += Pack<Scalar>::Map(top + inner * stride + cell % High * lanes) *
+                    weights[cell / High][inner];
+    }
+  }
+  Scalar* const corner = &product(row, first);
+  const Index product_stride = product.outerStride();
+  const Index columns = small.cols() - first;
+#pragma GCC unroll 20
+  for (int cell = 0; cell < High * Wide; ++cell) {
+    if (cell / High >= columns) break;
+    Pack<Scalar>::Map(corner + cell / High * product_stride + cell % High * lanes) = sums[cell];
+  }
+}
+
+/// Sets the top rows of `product` to tile * small.
 template <std::floating_point Scalar>
-[[gnu::flatten]] void multiply(const MatrixView<Scalar>& tile, const Matrix<Scalar>& small,
+[[gnu::flatten]] void multiply(const MatrixView<Scalar>& tile, const MatrixView<Scalar>& small,
                                Eigen::Ref<Matrix<Scalar>> product) {
   constexpr int high = has_32_registers ? 4 : 2;
-  constexpr int wide = 5;
-  constexpr Index lanes = Pack<Scalar>::SizeAtCompileTime;
-  const Index last = small.cols() - 1;
-  for (Index row = 0; row < tile.rows(); row += high * lanes) {
-    for (Index first = 0; first <= last; first += wide) {
-      // Past the last column the last is repeated.
-      const auto column = [&](int cell) { return std::min(first + cell / high, last); };
-      std::array<Pack<Scalar>, std::size_t{high} * wide> sums;
-#pragma GCC unroll 20
-      for (int cell = 0; cell < high * wide; ++cell) sums[cell].setZero();
-      for (Index inner = 0; inner < tile.cols(); ++inner) {
-        const Scalar* const strip = tile.data() + inner * tile.outerStride() + row;
-#pragma GCC unroll 20
-        for (int cell = 0; cell < high * wide; ++cell) {
-          sums[cell] += Pack<Scalar>::Map(strip + cell % high * lanes) * small(inner, column(cell));
-        }
-      }
-#pragma GCC unroll 20
-      for (int cell = 0; cell < high * wide; ++cell) {
-        Pack<Scalar>::Map(&product(row + cell % high * lanes, column(cell))) = sums[cell];
+  for (Index row = 0; row < tile.rows(); row += high * Pack<Scalar>::SizeAtCompileTime) {
+    for (Index first = 0; first < small.cols(); first += 5) {
+      if (small.cols() - first > 2) {
+        multiply_block<high, 5, Scalar>(tile, small, row, first, product);
+      } else {
+        multiply_block<high, 2, Scalar>(tile, small, row, first, product);
       }
     }
   }
+}
+
+/// A tall matrix with rows of zeros below it, so that its tiles can be used where they lie.
+template <std::floating_point Scalar>
+struct Padded {
+  Matrix<Scalar> values;
+  Index rows = 0;  ///< Without the padding.
+
+  [[nodiscard]] MatrixView<Scalar> tile(Rows part) const {
+    return values.middleRows(part.first, round_up(part.count, strip_rows<Scalar>));
+  }
+};
+
+/// (tall, less a centre for each column) * small.
+template <std::floating_point Scalar>
+[[nodiscard]] Padded<Scalar> centred_product(const MatrixView<Scalar>& tall,
+                                             const Vector<Scalar>& centres,
+                                             const Matrix<double>& small, int threads = 1) {
+  const Matrix<Scalar> weights = small.template cast<Scalar>();
+  // An odd number of strips, for the sake of the cache again.
+  const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
+  Padded<Scalar> product{Matrix<Scalar>(height, small.cols()), tall.rows()};
+  const auto multiply_chunk = [&](Rows chunk, Matrix<double>&) {
+    for_each_tile(tall, centres, chunk, [&](Rows rows, const MatrixView<Scalar>& tile) {
+      multiply<Scalar>(tile, weights, product.values.middleRows(rows.first, tile.rows()));
+    });
+  };
+  sum_over_chunks(tall.rows(), {}, threads, multiply_chunk);
+  return product;
 }
 
 }  // namespace factome::tiles
