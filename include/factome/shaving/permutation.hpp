@@ -1,0 +1,119 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/core/thin_product.hpp>
+#include <factome/shaving/select.hpp>
+#include <functional>
+#include <vector>
+
+// The p-value of a cluster. Every permutation repeats the selection, because genes that were chosen
+// for a link between the blocks show one even in noise.
+
+namespace factome::shaving::detail {
+
+/// A cluster's rows of each block.
+using MemberRows = std::vector<Matrix<double>>;
+
+template <std::floating_point Scalar>
+MemberRows member_rows(const Stack<Scalar>& stack, const Indices& members) {
+  MemberRows rows;
+  rows.reserve(stack.blocks);
+  for (Index block = 0; block < stack.blocks; ++block) rows.push_back(stack.rows(members, block));
+  return rows;
+}
+
+/// |sum_g A_g . B_g| / (|A| |B|), with column i of A paired with column `partners[i]` of B.
+inline double cosine_between_blocks(const MemberRows& rows, const Indices& partners) {
+  double inner = 0;
+  for (Index sample = 0; sample < std::ssize(partners); ++sample) {
+    inner += rows[0].col(sample).dot(rows[1].col(partners[sample]));
+  }
+  return inner == 0 ? 0 : std::abs(inner) / (rows[0].norm() * rows[1].norm());
+}
+
+inline double share_explained(const MemberRows& rows, const Matrix<double>& basis) {
+  double explained = 0;
+  double total = 0;
+  for (const Matrix<double>& block : rows) {
+    explained += times_thin(block, basis).squaredNorm();
+    total += block.squaredNorm();
+  }
+  return total > 0 ? explained / total : 0;
+}
+
+inline double test_statistic(const MemberRows& rows, const Setting& setting) {
+  if (setting.options.supervised()) return share_explained(rows, setting.basis);
+  if (rows.size() == 1) return missing_value<>;
+  return cosine_between_blocks(rows, all_indices(rows.front().cols()));
+}
+
+/// The statistic of the cluster that is selected when the samples of the outcome, or else of
+/// expression, are put in the given order.
+using PermutedStatistic = std::function<double(const Indices& order, Monitor&)>;
+
+template <std::floating_point Scalar>
+PermutedStatistic by_selecting_again(const Stack<Scalar>& stack, const Setting& setting) {
+  return [&](const Indices& order, Monitor& monitor) {
+    const auto statistic = [&](const Stack<Scalar>& data, const Setting& chosen) {
+      const Rule<Scalar> rule = rule_of<Scalar>(chosen.options.procedure, monitor);
+      return test_statistic(member_rows(data, select(data, rule, chosen, 1, monitor).members),
+                            chosen);
+    };
+    if (setting.options.supervised()) {
+      Setting permuted = setting;
+      permuted.basis = pick_rows(setting.basis, order);
+      return statistic(stack, permuted);
+    }
+    Stack<Scalar> permuted = stack;
+    for (Index sample = 0; sample < stack.width(); ++sample) {
+      permuted.values.col(stack.width() + sample) = stack.values.col(stack.width() + order[sample]);
+    }
+    return statistic(permuted, setting);
+  };
+}
+
+/// Reordering the columns of the stack reorders the entries of its components, and changes neither
+/// the sources nor the genes that a component selects. So a permutation only chooses again among
+/// the components in hand, unless that choice feeds another fit, or the blocks' columns are mixed.
+inline bool can_reuse_fit(const Options& options, Index samples) {
+  const Procedure& procedure = options.procedure;
+  return !options.supervised() && procedure.method != Method::gsvd &&
+         !is_reduced(procedure, samples) && !(procedure.refit && depends_on_pairing(procedure));
+}
+
+template <std::floating_point Scalar>
+PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& setting,
+                                 const Selection& observed) {
+  if (!depends_on_pairing(setting.options.procedure)) {
+    return [rows = member_rows(stack, observed.members)](const Indices& order, Monitor&) {
+      return cosine_between_blocks(rows, order);
+    };
+  }
+  const Matrix<double>& candidates = observed.path.candidates;
+  std::vector<MemberRows> rows(candidates.cols());
+  run_all(candidates.cols(), setting.options.execution, [&](Index component, Monitor& monitor) {
+    const Rule<Scalar> rule = [&](Pool<Scalar>&) {
+      return Direction{candidates.col(component), {}};
+    };
+    rows[component] = member_rows(stack, select(stack, rule, setting, 1, monitor).members);
+  });
+  return [candidates, rows](const Indices& order, Monitor&) {
+    return cosine_between_blocks(rows[most_coupled(candidates, order)], order);
+  };
+}
+
+/// (1 + the permutations whose statistic reaches `observed`) / (1 + all permutations).
+inline double p_value(double observed, const PermutedStatistic& permuted, const Setting& setting,
+                      Index samples, Index permutations) {
+  std::vector<double> null(permutations);
+  run_all(permutations, setting.options.execution, [&](Index item, Monitor& monitor) {
+    Random random = stream(setting.options, Use::permutation, setting.cluster, item);
+    null[item] = permuted(random.permutation(samples), monitor);
+  });
+  // With few samples many permutations tie with the data, up to rounding.
+  const auto reached = std::count_if(null.begin(), null.end(),
+                                     [&](double value) { return value >= observed - 1e-9; });
+  return static_cast<double>(1 + reached) / static_cast<double>(1 + permutations);
+}
+
+}  // namespace factome::shaving::detail

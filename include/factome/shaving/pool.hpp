@@ -1,0 +1,89 @@
+#pragma once
+#include <factome/core/gram.hpp>
+#include <factome/core/matrix.hpp>
+#include <factome/core/tiles.hpp>
+#include <factome/shaving/stack.hpp>
+#include <utility>
+
+namespace factome::shaving::detail {
+
+/// Each row's inner product with `direction` within each block: rows x blocks.
+template <std::floating_point Scalar>
+Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
+                       const Vector<double>& direction) {
+  const Index width = direction.size() / blocks;
+  Matrix<double> projections(rows.rows(), blocks);
+  for (Index block = 0; block < blocks; ++block) {
+    // Every row goes through the same operations, so that equal rows tie exactly.
+    Vector<Scalar> sums = Vector<Scalar>::Zero(rows.rows());
+    for (Index column = block * width; column < (block + 1) * width; ++column) {
+      const Scalar* const values = rows.col(column).data();
+      const auto weight = static_cast<Scalar>(direction(column));
+      for (Index row = 0; row < rows.rows(); ++row) sums(row) += weight * values[row];
+    }
+    projections.col(block) = sums.template cast<double>();
+  }
+  return projections;
+}
+
+/// The genes that have not been shaved yet, in no particular order.
+template <std::floating_point Scalar>
+class Pool {
+ public:
+  /// The stack must outlive the pool. It is copied only when the first genes leave.
+  Pool(const Stack<Scalar>& stack, int threads)
+      : stack_(stack), genes_(all_indices(stack.genes())), threads_(threads) {}
+
+  [[nodiscard]] Index size() const { return std::ssize(genes_); }
+  [[nodiscard]] Index blocks() const { return stack_.blocks; }
+  [[nodiscard]] Index width() const { return stack_.width(); }
+  [[nodiscard]] int threads() const { return threads_; }
+
+  /// For each place in the pool, its row of the stack.
+  [[nodiscard]] const Indices& genes() const { return genes_; }
+
+  [[nodiscard]] MatrixView<Scalar> values() const {
+    return (copy_.size() == 0 ? stack_.values : copy_).topRows(size());
+  }
+
+  /// X'X of the genes in the pool.
+  const Matrix<double>& gram() {
+    if (gram_.size() > 0 && departed_.size() > 0) gram_ -= factome::gram(departed_, threads_);
+    departed_.resize(0, 0);
+    // Subtraction keeps the rounding error of the larger sum, so start afresh in good time.
+    if (gram_.size() == 0 || 4 * gram_.trace() < fresh_trace_) {
+      gram_ = factome::gram(values(), threads_);
+      fresh_trace_ = gram_.trace();
+    }
+    return gram_;
+  }
+
+  /// The last genes move into the holes.
+  /// @param places Descending.
+  void remove(const Indices& places) {
+    if (copy_.size() == 0) copy_ = stack_.values;
+    if (departed_.size() > 0) gram_.resize(0, 0);  // Nobody has asked for it since last time.
+    departed_.resize(std::ssize(places), copy_.cols());
+    for (Index column = 0; column < copy_.cols(); ++column) {
+      Scalar* const entries = &copy_(0, column);
+      for (Index gone = 0; gone < departed_.rows(); ++gone) {
+        departed_(gone, column) = std::exchange(entries[places[gone]], entries[size() - 1 - gone]);
+      }
+    }
+    for (const Index place : places) {
+      genes_[place] = genes_.back();
+      genes_.pop_back();
+    }
+  }
+
+ private:
+  const Stack<Scalar>& stack_;
+  Matrix<Scalar> copy_;
+  Indices genes_;
+  int threads_;
+  Matrix<double> gram_;      ///< Of the pool and the departed; empty until it is needed.
+  Matrix<Scalar> departed_;  ///< Rows that are yet to be subtracted from it.
+  double fresh_trace_ = 0;
+};
+
+}  // namespace factome::shaving::detail

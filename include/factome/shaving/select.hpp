@@ -1,0 +1,171 @@
+#pragma once
+#include <algorithm>
+#include <cstdint>
+#include <factome/core/gram.hpp>
+#include <factome/core/order.hpp>
+#include <factome/core/random.hpp>
+#include <factome/core/subspace.hpp>
+#include <factome/core/symmetric_eigen.hpp>
+#include <factome/shaving/loop.hpp>
+#include <optional>
+#include <utility>
+
+// The selection of one cluster: supervision, the loop and the choice of a size.
+
+namespace factome::shaving::detail {
+
+enum class Use : std::uint8_t { shuffle, permutation, resample };
+
+inline Random stream(const Options& options, Use use, Index cluster, Index item) {
+  return Random(options.seed, static_cast<std::uint64_t>(item),
+                static_cast<std::uint64_t>(cluster) << 8U | static_cast<std::uint64_t>(use));
+}
+
+/// An orthonormal basis of the centred outcome; a variable that adds nothing gives zeros.
+inline Matrix<double> outcome_basis(const Matrix<double>& outcome) {
+  Matrix<double> variables = outcome.transpose();
+  const Vector<double> means = observed_means<double>(variables);
+  fill_and_centre<double>(variables, means, true);
+  Matrix<double> centred = variables.transpose();
+  for (Index variable = 0; variable < centred.cols(); ++variable) {
+    const bool constant = centred.col(variable).norm() <= 1e-12 * std::abs(means(variable));
+    if (constant) centred.col(variable).setZero();
+  }
+  return orthonormalise(centred);
+}
+
+/// P + sqrt(1 - supervision) (I - P), where P projects on the basis.
+inline Matrix<double> emphasis(const Matrix<double>& basis, double supervision) {
+  const double rest = std::sqrt(1 - supervision);
+  Matrix<double> weights = (1 - rest) * times_thin(basis, basis.transpose());
+  for (Index sample = 0; sample < weights.rows(); ++sample) weights(sample, sample) += rest;
+  return weights;
+}
+
+/// Each block times `small`.
+template <std::floating_point Scalar>
+Stack<Scalar> transformed(const Stack<Scalar>& stack, const Matrix<double>& small, int threads) {
+  Stack<Scalar> product{Matrix<Scalar>(stack.genes(), stack.blocks * small.cols()), stack.blocks};
+  for (Index block = 0; block < stack.blocks; ++block) {
+    product.block(block) =
+        tiles::centred_product<Scalar>(stack.block(block), Vector<Scalar>::Zero(stack.width()),
+                                       small, threads)
+            .values.topRows(stack.genes());
+  }
+  return product;
+}
+
+/// A loop decomposes a Gram matrix in every round, so it works on at most so many patterns.
+inline constexpr Index most_patterns = 64;
+
+inline bool is_reduced(const Procedure& procedure, Index samples) {
+  return procedure.refit && samples > most_patterns;
+}
+
+/// What the loop shaves, if that is not the stack itself.
+template <std::floating_point Scalar>
+std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matrix<double>& basis,
+                                          const Options& options, int threads) {
+  std::optional<Stack<Scalar>> copy;
+  if (options.supervised())
+    copy = transformed(stack, emphasis(basis, options.supervision), threads);
+  if (!is_reduced(options.procedure, stack.width())) return copy;
+  const Stack<Scalar>& wide = copy ? *copy : stack;
+  Matrix<double> both = gram(wide.block(0), threads);
+  if (wide.blocks == 2) both += gram(wide.block(1), threads);
+  return transformed(wide, leading_eigen(both, most_patterns).vectors, threads);
+}
+
+template <std::floating_point Scalar>
+Stack<Scalar> shuffled_within_rows(Stack<Scalar> stack, Random random) {
+  for (Index index = 0; index < stack.blocks; ++index) {
+    auto block = stack.block(index);
+    for (Index gene = 0; gene < block.rows(); ++gene) {
+      for (Index last = block.cols() - 1; last > 0; --last) {
+        std::swap(block(gene, last), block(gene, random.below(last + 1)));
+      }
+    }
+  }
+  return stack;
+}
+
+/// All that a selection depends on besides the data.
+struct Setting {
+  const Options& options;
+  Matrix<double> basis;  ///< Of the outcome.
+  Index replicate = 0;   ///< 0 for all samples, and from 1 for resamples.
+  Index cluster = 0;
+  Vector<double> shuffled_measures = {};  ///< For each round, if the size is automatic.
+};
+
+/// For each round, the mean measure of complete runs on data shuffled within rows.
+template <std::floating_point Scalar>
+Vector<double> measures_when_shuffled(const Stack<Scalar>& stack, const Setting& setting,
+                                      const Execution& execution) {
+  const Options& options = setting.options;
+  std::vector<Path> paths(options.shuffles);
+  run_all(options.shuffles, execution, [&](Index shuffle, Monitor& monitor) {
+    const Stack<Scalar> shuffled =
+        shuffled_within_rows(stack, stream(options, Use::shuffle, setting.cluster,
+                                           setting.replicate * options.shuffles + shuffle));
+    const auto copy = working_copy(shuffled, setting.basis, options, 1);
+    paths[shuffle] = shave(copy ? *copy : shuffled, rule_of<Scalar>(options.procedure, monitor),
+                           options, 1, monitor);
+  });
+  Vector<double> means = Vector<double>::Zero(std::ssize(paths.front().rounds));
+  for (const Path& path : paths) {
+    for (Index round = 0; round < means.size(); ++round) means(round) += path.rounds[round].measure;
+  }
+  return means / static_cast<double>(options.shuffles);
+}
+
+/// In terms of the rows of the stack.
+struct Selection {
+  Indices members;
+  Vector<double> signs;
+  Matrix<double> projections;
+  Path path;
+};
+
+/// The round that leaves the cluster.
+inline Index deciding_round(std::vector<Round>& rounds, const Vector<double>& shuffled_measures) {
+  if (shuffled_measures.size() == 0) return std::ssize(rounds) - 1;
+  Vector<double> leads(shuffled_measures.size());
+  for (Index round = 0; round < leads.size(); ++round) {
+    rounds[round].shuffled_measure = shuffled_measures(round);
+    leads(round) = rounds[round].measure - shuffled_measures(round);
+  }
+  return descending_order(leads).front();
+}
+
+inline Selection survivors(Path path, Index round, Matrix<double> projections) {
+  Indices members = all_indices(projections.rows());
+  std::erase_if(members, [&](Index gene) { return path.rounds_survived[gene] <= round; });
+  Vector<double> values(std::ssize(members));
+  for (Index place = 0; place < values.size(); ++place) {
+    values(place) = strength(projections, members[place], Score::joint);
+  }
+  members = pick(members, descending_order(values));
+  for (Index place = 0; place < values.size(); ++place)
+    values(place) = sign_of(projections, members[place]);
+  // A direction has no sign of its own. Most members go with it, or else the strongest does.
+  if (2 * values.sum() + values(0) < 0) {
+    values *= -1;
+    projections *= -1;
+  }
+  return {std::move(members), std::move(values), std::move(projections), std::move(path)};
+}
+
+template <std::floating_point Scalar>
+Selection select(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Setting& setting,
+                 int threads, Monitor& monitor) {
+  const auto copy = working_copy(stack, setting.basis, setting.options, threads);
+  const Stack<Scalar>& working = copy ? *copy : stack;
+  Path path = shave(working, rule, setting.options, threads, monitor);
+  const Index round = deciding_round(path.rounds, setting.shuffled_measures);
+  Matrix<double> projections =
+      project<Scalar>(working.values, working.blocks, path.directions[round]);
+  return survivors(std::move(path), round, std::move(projections));
+}
+
+}  // namespace factome::shaving::detail
