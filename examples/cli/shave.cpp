@@ -1,0 +1,142 @@
+#include <charconv>
+#include <factome/shaving.hpp>
+#include <memory>
+#include <optional>
+
+#include "commands.hpp"
+#include "common/numbered.hpp"
+#include "common/run.hpp"
+#include "shave/input.hpp"
+#include "shave/procedure.hpp"
+#include "shave/simulate.hpp"
+#include "shave/tables.hpp"
+
+namespace factome::cli::shave {
+namespace {
+
+struct Arguments {
+  CommonArguments common;
+  Files files;
+  ProcedureArguments procedure;
+  std::string size = "50";
+  bool no_centre = false;
+  bool in_float = false;
+  shaving::Options options;
+};
+
+void set_size(const std::string& word, shaving::Options& options) {
+  if (word == "auto" || word == "gap") {
+    options.size_rule = word == "gap" ? shaving::SizeRule::gap : shaving::SizeRule::excess;
+    return;
+  }
+  const char* const end = word.data() + word.size();
+  const auto [stop, error] = std::from_chars(word.data(), end, options.size);
+  if (error != std::errc() || stop != end) {
+    Check{"--size"}.fail('"', word, "\" is not a size; give a number of genes, auto or gap");
+  }
+}
+
+template <std::floating_point Scalar>
+shaving::Result fit(const Data& data, const shaving::Options& options) {
+  const MatrixView<Scalar> first(data.blocks.front().cast<Scalar>());
+  if (data.blocks.size() == 1) return shaving::fit(first, options);
+  return shaving::fit(first, data.blocks.back().cast<Scalar>(), options);
+}
+
+std::string outcome_of(const shaving::Result& result) {
+  const shaving::Cluster& first = result.clusters.front();
+  const std::string found = result.clusters.size() == 1 ? "Found a cluster of "
+                                                        : text("Found ", result.clusters.size(),
+                                                               " clusters, the first of ");
+  return text(found, first.members.size(), " genes",
+              std::isnan(first.p) ? "" : text(" (p = ", first.p, ')'));
+}
+
+void run_shave(const CLI::App& command, Arguments& arguments) {
+  Names files = result_files();
+  files.emplace_back("new_profiles.tsv");
+  Run run(command, arguments.common, files);
+  shaving::Options& options = arguments.options;
+  options.procedure = procedure_of(command, arguments.procedure);
+  set_size(arguments.size, options);
+  options.centre = !arguments.no_centre;
+  options.seed = arguments.common.seed;
+  options.execution = run.execution("Shaving");
+
+  const Data data = read_data(run, arguments.files);
+  options.outcome = read_outcome(run, arguments.files, data.labels.samples);
+  LabelledMatrix<> unseen;
+  if (!arguments.files.new_expression.empty()) {
+    unseen = read_new_expression(run, arguments.files, data.labels.genes.ids);
+  }
+  const shaving::Result result =
+      arguments.in_float ? fit<float>(data, options) : fit<double>(data, options);
+  stop_if_interrupted();
+
+  write_result(run, data.labels, result);
+  run.summary("convergence") = {{"stop", name(result.diagnostics.stop)},
+                                {"iterations", result.diagnostics.iterations}};
+  if (!unseen.samples.empty()) {
+    io::write_matrix(run.file("new_profiles.tsv"),
+                     shaving::score(result, unseen.values, std::ssize(data.blocks) - 1),
+                     unseen.samples, numbered("cluster", std::ssize(result.clusters)));
+  }
+  run.finish(outcome_of(result));
+}
+
+void add_file_arguments(CLI::App& command, Arguments& arguments) {
+  Files& files = arguments.files;
+  auto* expression = add_assay_arguments(command, files);
+  auto* copy_number = command.get_option("--copy-number")->required(false);
+  command.get_option("--probes")->needs(copy_number);
+  command.get_option("--genes")->needs(expression);
+  add_input(command, "--new-expression", files.new_expression,
+            "Further samples to score on the clusters")
+      ->needs(expression);
+  auto* samples =
+      add_input(command, "--samples", files.samples, "Sample attributes, for supervised shaving");
+  auto* group =
+      command.add_option("--group", files.group, "The column of --samples that holds classes")
+          ->needs(samples);
+  command
+      .add_option("--outcome", files.outcome,
+                  "The column of --samples that holds a numeric outcome")
+      ->needs(samples)
+      ->excludes(group);
+  command.add_option("--supervision", arguments.options.supervision, "Their weight, from 0 to 1")
+      ->needs(samples);
+}
+
+void add_shave(CLI::App& program, CLI::App& simulate) {
+  const auto arguments = std::make_shared<Arguments>();
+  shaving::Options& options = arguments->options;
+  CLI::App& command = *program.add_subcommand(
+      "shave", "Find clusters of genes whose copy number and expression vary together");
+  add_file_arguments(command, *arguments);
+  command.add_option("--clusters", options.clusters, "Clusters");
+  command
+      .add_option("--size", arguments->size,
+                  "Genes in a cluster, or auto, or gap for Hastie's rule")
+      ->type_name("N|auto|gap");
+  command.add_option("--shuffles", options.shuffles, "Shuffled data sets, for an automatic size");
+  command.add_option("--permutations", options.permutations,
+                     "For p-values: 999, or 199 if supervised, or 0 for loops");
+  command.add_option("--resamples", options.resamples, "For stability: 30, or 0 for loops");
+  command.add_option("--resample-share", options.resample_share, "Share of the samples in each");
+  command.add_flag("--no-centre", arguments->no_centre,
+                   "Keep each gene's mean, and so what all samples share");
+  add_procedure_arguments(command, arguments->procedure);
+  add_choice<bool>(command, "--precision", arguments->in_float,
+                   {{"double", false}, {"float", true}}, "Of the arithmetic; float is faster");
+  add_common_arguments(command, arguments->common);
+  command.footer(
+      "Example:\n  factome shave --copy-number ratios.tsv --expression expression.tsv --clusters 5 "
+      "-o result");
+  command.callback([&command, arguments] { run_shave(command, *arguments); });
+  add_simulator(simulate);
+}
+
+const Command shave_command("shave", add_shave);
+
+}  // namespace
+}  // namespace factome::cli::shave
