@@ -19,6 +19,8 @@ const std::vector<std::pair<const char*, shaving::Procedure>> procedures{
     {"algorithm 2", shaving::algorithm_2},
     {"algorithm 3", shaving::algorithm_3},
     {"PCA", shaving::pca},
+    {"PCA, alternating",
+     {.method = shaving::Method::pca, .refit = true, .score = shaving::Score::alternating}},
     {"GSVD copy number", gsvd_at(Angle::copy_number)},
     {"GSVD expression", gsvd_at(Angle::expression)},
     {"GSVD shared", gsvd_at(Angle::shared)}};

@@ -61,8 +61,10 @@ TEST_CASE("shave runs the loops, the baselines and one matrix", "[cli]") {
   CHECK(rounds_of(sized + " --method gsvd --angle copy-number")(0) == 475);
   CHECK(rounds_of("shave --expression data/expression.tsv --method pca --size 30")(0) == 450);
   CHECK(contents(place / "out/profiles.tsv").starts_with("cluster\tsample\texpression\n"));
-  CHECK(rounds_of("shave --copy-number data/copy_number.tsv --size auto").minCoeff() == 5);
-  CHECK_THAT(place.numbers("out/clusters.tsv", "size")(0), near(30, 2));
+  // Keeping nearly all genes in a round makes every size below 100 a candidate.
+  CHECK(rounds_of("shave --copy-number data/copy_number.tsv --size auto --keep 0.99").minCoeff() ==
+        5);
+  CHECK(place.column("out/clusters.tsv", "size") == Names{"30"});
 
   place.run("simulate shave --design paper --noise 0.1 --force -o data");
   place.run(shave_inputs + " --no-centre --size 75 --force -o out");
@@ -87,8 +89,8 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
       {" --new-expression data/true_patterns.tsv", "has none of the genes"},
       {" --size many", R"("many" is not a size)"},
       {" --size 1001", "only 1000 genes"},
-      {" --clusters 0", "--clusters is 0"},
-      {" --keep 2 --algorithm 3", "--keep is 2"},
+      {" --clusters 0", "clusters is 0"},
+      {" --keep 2 --algorithm 3", "keep is 2"},
       {" --angle shared", "add --method gsvd"},
       {" --method pca --components 3", "applies to --method ica only"}};
   for (const auto& [arguments, message] : refusals)

@@ -49,6 +49,16 @@ void check_degenerate(const Matrix<double>& data, Index rank, IcaSolver solver) 
 
 }  // namespace
 
+TEST_CASE("the vectorised tanh is that of the standard library", "[ica]") {
+  double worst = 0;
+  for (int step = -20'000; step < 7000; ++step) {
+    const double y = std::exp(step / 1000.0);
+    const auto values = stats::detail::fast_tanh<double>(stats::detail::Line<double>::Constant(-y));
+    worst = std::max(worst, std::abs(values(0) / std::tanh(-y) - 1));
+  }
+  CHECK(worst < 2e-15);  // A few roundings.
+}
+
 TEST_CASE("FastICA takes the steps of scikit-learn", "[ica]") {
   const auto runs = io::read_matrix(fixture("shaving/sklearn_runs.tsv"));
   REQUIRE(runs.features.size() == 18);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/shaving/result.hpp>
 #include <limits>
 #include <string_view>
@@ -57,9 +58,9 @@ struct Stack {
   [[nodiscard]] Matrix<double> rows(const Indices& chosen, Index index) const {
     Matrix<double> picked(std::ssize(chosen), width());
     for (Index column = 0; column < width(); ++column) {
-      const Scalar* const source = &values(0, index * width() + column);
-      std::transform(chosen.begin(), chosen.end(), picked.col(column).data(),
-                     [source](Index row) { return source[row]; });
+      for (Index row = 0; row < picked.rows(); ++row) {
+        picked(row, column) = values(chosen[row], index * width() + column);
+      }
     }
     return picked;
   }
@@ -101,16 +102,18 @@ Indices usable_genes(const Check& check, const Blocks<Scalar>& blocks) {
 template <std::floating_point Scalar>
 Vector<double> observed_means(const MatrixView<Scalar>& block) {
   Vector<double> sums = Vector<double>::Zero(block.rows());
-  Vector<double> counts = sums;
+  Vector<Scalar> observed(block.rows());
+  std::vector<int> counts(block.rows());
   for (Index column = 0; column < block.cols(); ++column) {
+    // As one loop, these two are not vectorised.
     const Scalar* const values = block.col(column).data();
     for (Index row = 0; row < block.rows(); ++row) {
-      const bool observed = !std::isnan(values[row]);
-      sums(row) += observed ? values[row] : Scalar{0};
-      counts(row) += observed ? 1 : 0;
+      counts[row] += std::isnan(values[row]) ? 0 : 1;
+      observed(row) = std::isnan(values[row]) ? 0 : values[row];
     }
+    for (Index row = 0; row < block.rows(); ++row) sums(row) += observed(row);
   }
-  for (Index row = 0; row < block.rows(); ++row) sums(row) /= std::max(1.0, counts(row));
+  for (Index row = 0; row < block.rows(); ++row) sums(row) /= std::max(1, counts[row]);
   return sums;
 }
 
@@ -129,6 +132,16 @@ void fill_and_centre(Eigen::Ref<Matrix<Scalar>> block, const VectorView<double>&
   }
 }
 
+/// Few genes are left out, so the others can be copied in long runs.
+inline std::vector<tiles::Rows> consecutive_runs(const Indices& rows) {
+  std::vector<tiles::Rows> runs;
+  for (const Index row : rows) {
+    if (runs.empty() || runs.back().first + runs.back().count != row) runs.push_back({row, 0});
+    ++runs.back().count;
+  }
+  return runs;
+}
+
 template <std::floating_point Scalar>
 struct Prepared {
   Stack<Scalar> stack;
@@ -139,14 +152,17 @@ template <std::floating_point Scalar>
 Prepared<Scalar> prepare(const Blocks<Scalar>& blocks, const Indices& genes, const Indices& samples,
                          bool centre) {
   const Index count = std::ssize(blocks);
+  const std::vector<tiles::Rows> runs = consecutive_runs(genes);
   Stack<Scalar> stack{Matrix<Scalar>(std::ssize(genes), count * std::ssize(samples)), count};
   Scaling scaling{Matrix<double>(stack.genes(), count), Vector<double>::Zero(count), centre};
   for (Index index = 0; index < count; ++index) {
     auto block = stack.block(index);
+    Scalar* target = block.data();
     for (Index column = 0; column < block.cols(); ++column) {
       const Scalar* const source = blocks[index]->col(samples[column]).data();
-      std::transform(genes.begin(), genes.end(), block.col(column).data(),
-                     [source](Index gene) { return source[gene]; });
+      for (const tiles::Rows run : runs) {
+        target = std::copy_n(source + run.first, run.count, target);
+      }
     }
     const Vector<double> means = observed_means<Scalar>(block);
     scaling.means.col(index) = means;

@@ -29,8 +29,15 @@ Line<Scalar> fast_tanh(const Line<Scalar>& y) {
   if constexpr (std::same_as<Scalar, float>) {
     return y.tanh();
   } else {
-    // Eigen 3.4 vectorises exp in double, but not tanh.
-    return 1 - 2 / ((2 * y.min(30).max(-30)).exp() + 1);
+    // Eigen 3.4 has no vectorised tanh in double. This is the ninth convergent of Lambert's
+    // continued fraction at y / 4, doubled twice as a fraction, so that one division is enough.
+    const Line<Scalar> x = 0.25 * y.min(20).max(-20);
+    const Line<Scalar> u = x * x;
+    const Line<Scalar> top = x * ((((u + 990) * u + 135135) * u + 4729725) * u + 34459425);
+    const Line<Scalar> bottom = (((45 * u + 13860) * u + 945945) * u + 16216200) * u + 34459425;
+    const Line<Scalar> half_top = 2 * top * bottom;
+    const Line<Scalar> half_bottom = top * top + bottom * bottom;
+    return 2 * half_top * half_bottom / (half_top * half_top + half_bottom * half_bottom);
   }
 }
 
