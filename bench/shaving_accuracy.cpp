@@ -1,4 +1,5 @@
 // Prints the accuracy of shaving in simulations, and with FACTOME_DATA set, on published data.
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -13,17 +14,17 @@ using shaving::Angle, shaving::Background;
 
 constexpr int all_cores = 0;
 
-const std::vector<std::pair<const char*, shaving::Procedure>> procedures{
-    {"stable", shaving::stable},
-    {"algorithm 1", shaving::algorithm_1},
-    {"algorithm 2", shaving::algorithm_2},
-    {"algorithm 3", shaving::algorithm_3},
-    {"PCA", shaving::pca},
-    {"PCA, alternating",
-     {.method = shaving::Method::pca, .refit = true, .score = shaving::Score::alternating}},
-    {"GSVD copy number", gsvd_at(Angle::copy_number)},
-    {"GSVD expression", gsvd_at(Angle::expression)},
-    {"GSVD shared", gsvd_at(Angle::shared)}};
+constexpr std::array<std::pair<const char*, shaving::Procedure>, 9> procedures{
+    {{"stable", shaving::stable},
+     {"algorithm 1", shaving::algorithm_1},
+     {"algorithm 2", shaving::algorithm_2},
+     {"algorithm 3", shaving::algorithm_3},
+     {"PCA", shaving::pca},
+     {"PCA, alternating",
+      {.method = shaving::Method::pca, .refit = true, .score = shaving::Score::alternating}},
+     {"GSVD copy number", gsvd_at(Angle::copy_number)},
+     {"GSVD expression", gsvd_at(Angle::expression)},
+     {"GSVD shared", gsvd_at(Angle::shared)}}};
 
 void print_recall() {
   std::puts("Recall of 50 planted genes over 20 seeds: decoy; dense; dense at amplitude 1.2");
@@ -41,6 +42,19 @@ void print_recall() {
     std::printf("  stable, decoy, %.0f%% missing: %.3f\n", 100 * missing,
                 studies::planted_recall({.missing = missing}, shaving::stable, 20, all_cores));
   }
+}
+
+void print_supervision() {
+  std::printf("Recall at amplitude 0.5 with the pattern as outcome; supervision 0, 0.5, 0.9:");
+  for (const double weight : {0.0, 0.5, 0.9}) {
+    const auto recall = [&](std::uint64_t seed) {
+      const auto data = studies::draw({.amplitude = 0.5}, seed);
+      const auto result = studies::fit(data, {.outcome = data.patterns, .supervision = weight});
+      return studies::recall(result.clusters[0].members, data.modules[0]);
+    };
+    std::printf(" %.3f", studies::mean_over_seeds(20, recall, all_cores));
+  }
+  std::puts("");
 }
 
 void print_rejections() {
@@ -171,6 +185,7 @@ void print_chaos(const io::Path& data) {
 
 int main() try {
   print_recall();
+  print_supervision();
   print_rejections();
   print_sizes();
   print_similarity(true);

@@ -120,7 +120,7 @@ void add_shave(CLI::App& program, CLI::App& simulate) {
       ->type_name("N|auto|gap");
   command.add_option("--shuffles", options.shuffles, "Shuffled data sets, for an automatic size");
   command.add_option("--permutations", options.permutations,
-                     "For p-values: 999, or 199 if supervised, or 0 for loops");
+                     "For p-values: 999, or 199 if each needs a fit, or 0 if each needs a loop");
   command.add_option("--resamples", options.resamples, "For stability: 30, or 0 for loops");
   command.add_option("--resample-share", options.resample_share, "Share of the samples in each");
   command.add_flag("--no-centre", arguments->no_centre,

@@ -143,7 +143,7 @@ TEST_CASE("ICA finds the rank of degenerate data", "[ica]") {
   SECTION("more components than columns") { check_degenerate(data, 6, solver); }
   SECTION("centred rows") { check_degenerate(centre_rows(data), 5, solver); }
   SECTION("a constant first column and a duplicate") {
-    data.col(0).setConstant(1234.567);
+    data.col(0).setConstant(1'234'567.8);
     data.col(5) = data.col(4);
     check_degenerate(data, 4, solver);
   }

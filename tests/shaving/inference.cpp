@@ -196,6 +196,7 @@ TEST_CASE("an outcome brings out a weak module", "[shaving]") {
   CHECK(studies::recall(supervised(0, 0).members, data.modules[0]) < 0.2);
   CHECK(studies::recall(supervised(0.9, 0).members, data.modules[0]) > 0.6);
   CHECK(studies::recall(supervised(1, 0).members, data.modules[0]) > 0.6);
+  CHECK(supervised(0.9, 99).p == 0.01);
 }
 
 TEST_CASE("shaving gives the same bits on any number of threads, and can be cancelled",

@@ -13,14 +13,14 @@ Indices sorted(Indices indices) {
 
 Indices members_of(const shaving::Result& result) { return sorted(result.clusters.at(0).members); }
 
-const std::vector<shaving::Procedure> procedures{shaving::stable,
-                                                 shaving::algorithm_1,
-                                                 shaving::algorithm_2,
-                                                 shaving::algorithm_3,
-                                                 shaving::pca,
-                                                 gsvd_at(Angle::copy_number),
-                                                 gsvd_at(Angle::expression),
-                                                 gsvd_at(Angle::shared)};
+constexpr std::array procedures{shaving::stable,
+                                shaving::algorithm_1,
+                                shaving::algorithm_2,
+                                shaving::algorithm_3,
+                                shaving::pca,
+                                gsvd_at(Angle::copy_number),
+                                gsvd_at(Angle::expression),
+                                gsvd_at(Angle::shared)};
 
 bool is_finite(const shaving::Cluster& cluster) {
   return std::isfinite(cluster.projections.sum() + cluster.loadings.sum() + cluster.profiles.sum() +

@@ -85,9 +85,10 @@ inline Eigenpairs tridiagonal_eigen(const Tridiagonal& matrix, Index count) {
   }
   Matrix<double> nearest = times_thin(outer(vectors), matrix);
   // Newton's steps win back the digits that squaring M has cost.
-  for (double error = 1e-16 * squares(0) / squares(squares.size() - 1); error > 1e-14;
-       error *= 10 * error) {
+  double error = 1e-16 * squares(0) / squares(squares.size() - 1);
+  while (error > 1e-14) {
     nearest = 1.5 * nearest - 0.5 * times_thin(outer(nearest), nearest);
+    error *= 10 * error;
   }
   return nearest;
 }

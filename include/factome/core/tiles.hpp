@@ -175,7 +175,7 @@ template <std::floating_point Scalar>
 [[nodiscard]] Padded<Scalar> centred_product(const MatrixView<Scalar>& tall,
                                              const Vector<Scalar>& centres,
                                              const Matrix<double>& small, int threads = 1) {
-  const Matrix<Scalar> weights = small.template cast<Scalar>();
+  const MatrixView<Scalar> weights = small.template cast<Scalar>();
   // An odd number of strips, for the sake of the cache again.
   const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
   Padded<Scalar> product{Matrix<Scalar>(height, small.cols()), tall.rows()};

@@ -111,9 +111,9 @@ inline void add_diagnostics(Diagnostics& diagnostics, const Cluster& cluster, In
                                         " rounds; try fewer components or more iterations"));
   }
   if (const Index ties = ties_at_the_cut(cluster, score); ties > 0) {
-    diagnostics.warnings.push_back(text("cluster ", number, ": ", ties,
-                                        " other genes score exactly as its weakest member, and "
-                                        "only their order keeps them out; try a larger size"));
+    diagnostics.warnings.push_back(
+        text("cluster ", number, ": ", ties,
+             " other genes score exactly as its weakest member; ties go to the earlier row"));
   }
 }
 

@@ -106,7 +106,7 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
       .clusters = {},
       .scaling = {genes.spread(prepared.scaling.means), prepared.scaling.scales, options.centre},
       .left_out = genes.left_out(),
-      .permutations = permutation_count(options, std::ssize(blocks)),
+      .permutations = permutation_count(options, std::ssize(blocks), samples),
       .resamples = resample_count(options, samples),
       .diagnostics = {.stop = Stop::converged}};
   if (!result.left_out.empty()) {
@@ -133,15 +133,15 @@ template <RealMatrix CopyNumber, RealMatrix Expression>
 [[nodiscard]] Result fit(const CopyNumber& copy_number, const Expression& expression,
                          const Options& options = {}) {
   using Scalar = typename CopyNumber::Scalar;
-  const MatrixView<Scalar> first(copy_number);
-  const MatrixView<Scalar> second(expression);
+  const MatrixView<Scalar>& first = copy_number;
+  const MatrixView<Scalar>& second = expression;
   return detail::fit<Scalar>({&first, &second}, options);
 }
 
 /// Shaves one matrix. Hastie's method is `{.procedure = pca, .size_rule = SizeRule::gap}`.
 template <RealMatrix Data>
 [[nodiscard]] Result fit(const Data& data, const Options& options = {}) {
-  const MatrixView<typename Data::Scalar> only(data);
+  const MatrixView<typename Data::Scalar>& only = data;
   return detail::fit<typename Data::Scalar>({&only}, options);
 }
 

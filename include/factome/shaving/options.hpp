@@ -83,8 +83,8 @@ struct Options {
   SizeRule size_rule = SizeRule::fixed;
   Index shuffles = 5;  ///< For an automatic size.
 
-  /// For p-values. By default 999; 199 with an outcome or a single GSVD, where each needs a new
-  /// fit; and none where each needs a whole loop.
+  /// For p-values. By default 999 where the fit can be reused, 199 where each needs a new fit, and
+  /// none where each needs a whole loop.
   std::optional<Index> permutations = {};
 
   /// For stability frequencies. By default 30, and none where each needs a whole loop.
@@ -127,10 +127,33 @@ inline stats::IcaOptions ica_options(const Procedure& procedure) {
           .max_iterations = procedure.max_iterations};
 }
 
-inline Index permutation_count(const Options& options, Index blocks) {
+/// Whether the direction depends on which samples of the two blocks are paired.
+inline bool depends_on_pairing(const Procedure& procedure) {
+  return procedure.method == Method::gsvd ||
+         (procedure.method == Method::ica && procedure.choice == Choice::coupling);
+}
+
+/// A loop decomposes a Gram matrix in every round, so it works on at most so many patterns.
+inline constexpr Index most_patterns = 64;
+
+inline bool is_reduced(const Procedure& procedure, Index samples) {
+  return procedure.refit && samples > most_patterns;
+}
+
+/// Reordering the columns of the stack reorders the entries of its components, and changes neither
+/// the sources nor the genes that a component selects. So a permutation only chooses again among
+/// the components in hand, unless that choice feeds another fit, or the blocks' columns are mixed.
+inline bool can_reuse_fit(const Options& options, Index samples) {
+  const Procedure& procedure = options.procedure;
+  return !options.supervised() && procedure.method != Method::gsvd &&
+         !is_reduced(procedure, samples) && !(procedure.refit && depends_on_pairing(procedure));
+}
+
+inline Index permutation_count(const Options& options, Index blocks, Index samples) {
   if (options.permutations) return *options.permutations;
-  if (options.procedure.refit || (blocks == 1 && !options.supervised())) return 0;
-  return options.supervised() || options.procedure.method == Method::gsvd ? 199 : 999;
+  if (blocks == 1 && !options.supervised()) return 0;
+  if (can_reuse_fit(options, samples)) return 999;
+  return options.procedure.refit ? 0 : 199;
 }
 
 inline Index resample_count(const Options& options, Index samples) {
@@ -150,13 +173,13 @@ inline void check_options(const Check& check, const Options& options, Index bloc
   check_procedure(check, options.procedure, blocks);
   check.at_least("clusters", options.clusters, 1);
   check.at_least("shuffles", options.shuffles, 1);
-  check.at_least("permutations", permutation_count(options, blocks), 0);
+  check.at_least("permutations", permutation_count(options, blocks, samples), 0);
   check.at_least("resamples", resample_count(options, samples), 0);
   check.positive("resample_share", options.resample_share);
   check.proportion("resample_share", options.resample_share);
   check.proportion("supervision", options.supervision);
   if (options.size_rule != SizeRule::fixed) check.positive("keep", options.procedure.keep);
-  if (blocks == 1 && !options.supervised() && permutation_count(options, blocks) > 0) {
+  if (blocks == 1 && !options.supervised() && permutation_count(options, blocks, samples) > 0) {
     check.fail("permutations test a link to a second matrix or an outcome; give one, or use none");
   }
   if (samples < 3 && resample_count(options, samples) > 0) {

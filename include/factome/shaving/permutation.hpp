@@ -72,15 +72,6 @@ PermutedStatistic by_selecting_again(const Stack<Scalar>& stack, const Setting& 
   };
 }
 
-/// Reordering the columns of the stack reorders the entries of its components, and changes neither
-/// the sources nor the genes that a component selects. So a permutation only chooses again among
-/// the components in hand, unless that choice feeds another fit, or the blocks' columns are mixed.
-inline bool can_reuse_fit(const Options& options, Index samples) {
-  const Procedure& procedure = options.procedure;
-  return !options.supervised() && procedure.method != Method::gsvd &&
-         !is_reduced(procedure, samples) && !(procedure.refit && depends_on_pairing(procedure));
-}
-
 template <std::floating_point Scalar>
 PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& setting,
                                  const Selection& observed) {

@@ -39,12 +39,6 @@ inline Index most_coupled(const Matrix<double>& candidates, const Indices& partn
   return descending_order(coupling).front();
 }
 
-/// Whether the direction depends on which samples of the two blocks are paired.
-inline bool depends_on_pairing(const Procedure& procedure) {
-  return procedure.method == Method::gsvd ||
-         (procedure.method == Method::ica && procedure.choice == Choice::coupling);
-}
-
 /// The axes that come nearest to the sources of the round before; of those, the ones with most
 /// variance if there are now fewer.
 /// @param unmixing Columns x components.

@@ -55,13 +55,6 @@ Stack<Scalar> transformed(const Stack<Scalar>& stack, const Matrix<double>& smal
   return product;
 }
 
-/// A loop decomposes a Gram matrix in every round, so it works on at most so many patterns.
-inline constexpr Index most_patterns = 64;
-
-inline bool is_reduced(const Procedure& procedure, Index samples) {
-  return procedure.refit && samples > most_patterns;
-}
-
 /// What the loop shaves, if that is not the stack itself.
 template <std::floating_point Scalar>
 std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matrix<double>& basis,

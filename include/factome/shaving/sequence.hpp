@@ -60,9 +60,13 @@ void find_clusters(Stack<Scalar> stack, Setting setting, const Execution& execut
     if (options.size_rule != SizeRule::fixed) {
       setting.shuffled_measures = measures_when_shuffled(stack, setting, execution);
     }
-    Monitor monitor(execution, 1);
-    const Selection selection =
-        select(stack, rule_of<Scalar>(options.procedure, monitor), setting, threads, monitor);
+    Monitor monitor(execution, std::ssize(schedule(stack.genes(), options)));
+    const Rule<Scalar> rule = rule_of<Scalar>(options.procedure, monitor);
+    const Rule<Scalar> counted = [&](Pool<Scalar>& pool) {
+      monitor.finish_item();
+      return rule(pool);
+    };
+    const Selection selection = select(stack, counted, setting, threads, monitor);
     visit(stack, setting, selection);
     if (++setting.cluster == options.clusters || !deflate(stack, factor_of(stack, selection)))
       return;

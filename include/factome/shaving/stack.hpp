@@ -78,7 +78,7 @@ std::vector<int> count_missing(const Check& check, const MatrixView<Scalar>& blo
       missing[gene] += std::isnan(values[gene]) ? 1 : 0;
       infinite += std::abs(values[gene]) > std::numeric_limits<Scalar>::max() ? 1 : 0;
     }
-    for (Index gene = 0; infinite > 0; ++gene) {
+    for (Index gene = 0; infinite > 0 && gene < block.rows(); ++gene) {
       if (!std::isinf(values[gene])) continue;
       check.fail_at(gene, sample, name, " is infinite; mark it as missing");
     }

@@ -35,6 +35,17 @@ Vector<Scalar> column_means(const Check& check, const MatrixView<Scalar>& data) 
   return means;
 }
 
+/// Far from 0, the rounding of the values themselves looks like variance: up to this much.
+template <std::floating_point Scalar>
+double rounding_variance(const Matrix<double>& covariance, const Vector<Scalar>& means) {
+  double most = std::numeric_limits<Scalar>::min();
+  for (Index column = 0; column < means.size(); ++column) {
+    const double grain = std::numeric_limits<Scalar>::epsilon() * means(column);
+    most = std::max(most, std::min(grain * grain, 2 * covariance(column, column)));
+  }
+  return most;
+}
+
 /// A component a column.
 inline Matrix<double> starting_axes(const Check& check, const IcaOptions& options, Index rank) {
   if (options.start.size() == 0) return Matrix<double>::Identity(rank, rank);
@@ -54,7 +65,7 @@ template <std::floating_point Scalar>
 void add_sources(IcaResult<Scalar>& result, const tiles::Padded<Scalar>& whitened,
                  Matrix<double>& axes, bool positive_skew) {
   const Index components = axes.cols();
-  const Matrix<Scalar> weights = axes.cast<Scalar>();
+  const MatrixView<Scalar> weights = axes.cast<Scalar>();
   result.sources.resize(whitened.rows, components);
   result.skewness = result.kurtosis = Vector<double>::Zero(components);
   Matrix<Scalar> tile = tiles::buffer<Scalar>({0, whitened.rows}, components);
@@ -87,11 +98,11 @@ inline Matrix<double> by_variance(const Matrix<double>& axes, const Whitening& p
   return sorted;
 }
 
-inline Diagnostics diagnose(const IcaConvergence& state, const IcaOptions& options, Index rank) {
+inline Diagnostics diagnose(const IcaConvergence& state, Index wanted, Index rank) {
   Diagnostics diagnostics{state.stop, state.iterations};
-  if (options.components.value_or(rank) > rank) {
-    diagnostics.warnings.push_back(text("the data have rank ", rank, ", so there are ", rank,
-                                        " components and not ", options.components.value_or(rank)));
+  if (wanted > rank) {
+    diagnostics.warnings.push_back(
+        text("the data have rank ", rank, ", so there are ", rank, " components and not ", wanted));
   }
   if (state.stop == Stop::iteration_limit || state.stop == Stop::stalled) {
     diagnostics.warnings.push_back(
@@ -116,12 +127,9 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   Matrix<double> covariance = centred_gram<Scalar>(data, result.means, threads);
   covariance /= static_cast<double>(data.rows());
   if (!std::isfinite(covariance.trace())) check.fail("the squares of data overflow; scale it down");
-  // Far from 0, the rounding of the values themselves looks like variance.
-  const double grain = std::numeric_limits<Scalar>::epsilon() *
-                       static_cast<double>(result.means.template lpNorm<Eigen::Infinity>());
-  const Whitening principal =
-      whitening(covariance, options.components.value_or(data.cols()), rank_tolerance<Scalar>,
-                std::max<double>(grain * grain, std::numeric_limits<Scalar>::min()));
+  const Index wanted = options.components.value_or(data.cols());
+  const Whitening principal = whitening(covariance, wanted, rank_tolerance<Scalar>,
+                                        rounding_variance(covariance, result.means));
   if (principal.rank() == 0) {
     check.fail("no column of data varies measurably; check the input, or scale it up");
   }
@@ -139,7 +147,7 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   result.whitening = principal.whiten.transpose();
   result.variance_explained = column_lengths(result.mixing).cwiseAbs2() / covariance.trace();
   result.residual = convergence.residual;
-  result.diagnostics = diagnose(convergence, options, principal.rank());
+  result.diagnostics = diagnose(convergence, wanted, principal.rank());
   return result;
 }
 

@@ -94,7 +94,7 @@ Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axe
                 Contrast contrast, bool with_loss, int threads) {
   const Index size = axes.rows();
   const Index components = axes.cols();
-  const Matrix<Scalar> weights = axes.cast<Scalar>();
+  const MatrixView<Scalar> weights = axes.cast<Scalar>();
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     Matrix<Scalar> sources = tiles::buffer<Scalar>(chunk, components);
     for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<Scalar>)) {
