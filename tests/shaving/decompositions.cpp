@@ -37,9 +37,15 @@ TEST_CASE("the Gram matrix is right for every shape, on any number of threads",
                std::pair<Index, Index>{961, 127}, std::pair<Index, Index>{12'000, 13});
   const Matrix<float> narrow = Random(2).normals(rows, columns).cast<float>();
   const Matrix<double> wide = narrow.cast<double>();
-  const Matrix<double> expected = cross(wide, wide);
+  Matrix<double> expected(columns, columns);
+  for (Index cell = 0; cell < expected.size(); ++cell) {
+    const double* const left = &wide(0, cell % columns);
+    expected(cell) =
+        static_cast<double>(std::inner_product(left, left + rows, &wide(0, cell / columns), 0.0L));
+  }
   CHECK(distance(gram(wide), expected) < 2e-14 * static_cast<double>(rows));
-  CHECK(distance(gram(narrow), expected) < 3e-7 * static_cast<double>(rows));
+  // With the narrowest vector unit, 240 roundings of 6e-8 add up like a random walk.
+  CHECK(distance(gram(narrow), expected) < 1e-6 * static_cast<double>(rows));
   CHECK(distance(gram(narrow, 3), gram(narrow)) == 0);
   CHECK(distance(gram(wide.bottomRows(1)), cross(wide.bottomRows(1), wide.bottomRows(1))) < 1e-14);
 }

@@ -4,8 +4,8 @@
 
 namespace factome {
 
-/// X'X, where X is `tall` less a centre for each column. Sums run in `Scalar` over a few dozen
-/// terms and in double beyond, so that the error does not grow with the rows.
+/// X'X, where X is `tall` less a centre for each column. Sums run in `Scalar` within a tile and in
+/// double beyond, so that the error does not grow with the rows.
 /// @param threads 0 for all cores. The result does not depend on it.
 template <std::floating_point Scalar>
 [[nodiscard]] Matrix<double> centred_gram(const MatrixView<Scalar>& tall,
