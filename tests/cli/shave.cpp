@@ -81,7 +81,12 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
   CHECK(missed_members(place, "numbers") <= 5);
   CHECK(place.column("classes/members.tsv", "id") == place.column("numbers/members.tsv", "id"));
 
-  place.write("samples.csv", "id,kind,same\nsample1,A,x\nsample2,B,x\nsample3,A,x\n");
+  place.write("samples.csv", "id,kind,same\nsample1,A,x\nsample2,B,x\nsample3,a,x\n");
+  place.run(shave_inputs +
+            " --permutations 0 --resamples 0 --samples samples.csv --group kind -o few");
+  CHECK(place.summary("few")["matched"]["groups"]["a"] == 2);
+  CHECK_THAT(place.printed, has(R"(37 samples have no "kind")") && has(R"(only one sample ("b"))"));
+
   const std::vector<std::pair<std::string, std::string>> refusals{
       {" --samples samples.csv", "name its column with --group or --outcome"},
       {" --samples samples.csv --outcome kind", R"(column "kind" holds "A")"},

@@ -173,6 +173,15 @@ TEST_CASE("ties go to the earlier rows, with a warning", "[shaving]") {
              has("30 other genes score exactly as its weakest member"));
 }
 
+TEST_CASE("a sample without values counts as average, with a warning", "[shaving]") {
+  auto data = shaving::simulate({.amplitude = 1.5});
+  data.expression.col(4).setConstant(missing_value<>);
+  const auto result = studies::fit(data);
+  CHECK(members_of(result) == data.modules[0]);
+  CHECK(result.clusters[0].profiles(4, 1) == 0);
+  CHECK_THAT(result.diagnostics.warnings.at(0), has("1 samples have no values in expression"));
+}
+
 TEST_CASE("shaving refuses what it cannot do", "[shaving]") {
   auto data = shaving::simulate({.genes = 60, .samples = 5, .modules = 0});
   const auto refuses = [&](const shaving::Options& options, const std::string& message) {

@@ -75,18 +75,28 @@ inline Names read_entries(Run& run, const std::string& path, const std::string& 
   return entries;
 }
 
-inline Matrix<double> outcome_of_groups(const Files& files, const Names& entries) {
-  std::map<std::string, Index> numbers;
-  Indices classes;
-  for (const std::string& entry : entries) {
-    classes.push_back(
-        entry.empty() ? -1 : numbers.try_emplace(entry, std::ssize(numbers)).first->second);
+/// Letter case does not tell groups apart.
+inline Matrix<double> outcome_of_groups(Run& run, const Files& files, const Names& entries) {
+  std::map<std::string, Indices> groups;
+  for (Index sample = 0; sample < std::ssize(entries); ++sample) {
+    if (!entries[sample].empty()) groups[genome::lower_case(entries[sample])].push_back(sample);
   }
-  const auto known = std::ssize(found(classes));
-  if (std::ssize(numbers) < 2 || std::ssize(numbers) == known) {
-    Check{files.samples}.fail("column \"", files.group, "\" puts ", known, " samples in ",
-                              numbers.size(),
+  Indices classes(entries.size(), -1);
+  Names lonely;
+  for (Index number = 0; const auto& [group, samples] : groups) {
+    for (const Index sample : samples) classes[sample] = number;
+    if (samples.size() == 1) lonely.push_back(group);
+    run.summary("matched")["groups"][group] = samples.size();
+    ++number;
+  }
+  if (groups.size() < 2 || lonely.size() == groups.size()) {
+    Check{files.samples}.fail("column \"", files.group, "\" puts ", found(classes).size(),
+                              " samples in ", groups.size(),
                               " groups; give one that divides them, or use --outcome for numbers");
+  }
+  if (!lonely.empty()) {
+    run.warn(text(lonely.size(), " groups have only one sample (", genome::examples(lonely),
+                  "); check their spelling"));
   }
   return shaving::class_indicators(classes);
 }
@@ -114,7 +124,8 @@ inline Matrix<double> read_outcome(Run& run, const Files& files, const Names& sa
   }
   return files.group.empty()
              ? outcome_of_numbers(files, read_entries(run, files.samples, files.outcome, samples))
-             : outcome_of_groups(files, read_entries(run, files.samples, files.group, samples));
+             : outcome_of_groups(run, files,
+                                 read_entries(run, files.samples, files.group, samples));
 }
 
 /// --new-expression with the rows of `genes`, which are NaN where it lacks them.

@@ -54,6 +54,24 @@ inline Setting first_setting(const Check& check, const Options& options) {
 }
 
 template <std::floating_point Scalar>
+void warn_of_missing_values(Result& result, const Blocks<Scalar>& blocks) {
+  std::vector<std::string>& warnings = result.diagnostics.warnings;
+  if (!result.left_out.empty()) {
+    warnings.push_back(
+        text(result.left_out.size(), " genes are over half missing, and are left out"));
+  }
+  for (Index block = 0; block < std::ssize(blocks); ++block) {
+    Index empty = 0;
+    for (Index sample = 0; sample < blocks[block]->cols(); ++sample) {
+      empty += blocks[block]->col(sample).array().isNaN().all() ? 1 : 0;
+    }
+    if (empty == 0) continue;
+    warnings.push_back(text(empty, " samples have no values in ",
+                            block_name(block, std::ssize(blocks)), ", and count as average there"));
+  }
+}
+
+template <std::floating_point Scalar>
 void add_clusters(Result& result, const Blocks<Scalar>& blocks, const UsedGenes& genes,
                   Stack<Scalar> prepared, const Setting& first) {
   const Options& options = first.options;
@@ -109,10 +127,7 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
       .permutations = permutation_count(options, std::ssize(blocks), samples),
       .resamples = resample_count(options, samples),
       .diagnostics = {.stop = Stop::converged}};
-  if (!result.left_out.empty()) {
-    result.diagnostics.warnings.push_back(
-        text(result.left_out.size(), " genes are over half missing, and are left out"));
-  }
+  warn_of_missing_values(result, blocks);
   try {
     add_clusters(result, blocks, genes, std::move(prepared.stack), setting);
     if (result.resamples > 0) add_stability(result, blocks, genes, options);
