@@ -88,7 +88,7 @@ def main(path: str, form: str, components: str | None = None) -> None:
     tuned = form == "tuned"
     numbers = np.fromfile(path)
     by_columns = numbers[1:].reshape(-1, int(numbers[0])).T
-    data = np.ascontiguousarray(by_columns, dtype=np.float32 if tuned else np.float64)
+    data: Matrix = np.ascontiguousarray(by_columns, dtype="float32" if tuned else "float64")
     if components is None:
         report(lambda: algorithm_3(data, tuned))
     else:

@@ -16,7 +16,7 @@ namespace factome::stats::detail {
 /// Makes updated axes orthonormal again, or returns nothing if they have collapsed.
 using Restore = std::function<std::optional<Matrix<double>>(const Matrix<double>&)>;
 
-/// Repeats w <- mean(z g(y)) - mean(g'(y)) w for each column w (Hyvarinen 1999, equation 20).
+/// Repeats w <- mean(z g(y)) - mean(g'(y)) w for each column w.
 inline Rotation iterate_fixed_point(const MomentsAt& moments_at, Matrix<double> axes,
                                     const Restore& restore, IcaLimits limits, Monitor& monitor) {
   IcaConvergence state{.stop = Stop::iteration_limit, .residual = 1};

@@ -10,8 +10,8 @@
 namespace factome::stats {
 
 enum class IcaSolver : std::uint8_t {
-  picard,     ///< Picard-O (Ablin, Cardoso and Gramfort 2018): each step lowers a loss.
-  symmetric,  ///< FastICA (Hyvarinen 1999) on all components at once.
+  picard,     ///< Picard-O: each step lowers a loss.
+  symmetric,  ///< FastICA on all components at once.
   deflation,  ///< FastICA on one component after another.
 };
 
