@@ -89,7 +89,6 @@ void add_file_arguments(CLI::App& command, Arguments& arguments) {
   auto* expression = add_assay_arguments(command, files);
   auto* copy_number = command.get_option("--copy-number")->required(false);
   command.get_option("--probes")->needs(copy_number);
-  command.get_option("--genes")->needs(expression);
   add_input(command, "--new-expression", files.new_expression,
             "Further samples to score on the clusters")
       ->needs(expression);
@@ -128,6 +127,7 @@ void add_shave(CLI::App& program, CLI::App& simulate) {
   add_procedure_arguments(command, arguments->procedure);
   add_choice<bool>(command, "--precision", arguments->in_float,
                    {{"double", false}, {"float", true}}, "Of the arithmetic; float is faster");
+  add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
   command.footer(
       "Example:\n  factome shave --copy-number ratios.tsv --expression expression.tsv --clusters 5 "

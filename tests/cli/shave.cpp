@@ -2,8 +2,9 @@
 
 namespace {
 
-const std::string shave_inputs =
-    "shave --copy-number data/copy_number.tsv --expression data/expression.tsv";
+std::string shave_inputs() {
+  return "shave --copy-number data/copy_number.tsv --expression data/expression.tsv";
+}
 
 /// How many of the planted genes are not members in the result `folder`.
 std::size_t missed_members(const Workplace& place, const std::string& folder) {
@@ -17,7 +18,7 @@ std::size_t missed_members(const Workplace& place, const std::string& folder) {
 TEST_CASE("shave finds planted modules, in any file order and on any thread count", "[cli]") {
   Workplace place;
   place.run("simulate shave --modules 2 --amplitude 1.5 --missing 0.02 -o data");
-  const std::string command = shave_inputs + " --clusters 2 --new-expression data/expression.tsv";
+  const std::string command = shave_inputs() + " --clusters 2 --new-expression data/expression.tsv";
   place.run(command + " -o one --threads 1");
   CHECK(missed_members(place, "one") == 0);
   CHECK(contents(place / "one/members.tsv").starts_with("cluster\tid\tsign\t"));
@@ -51,7 +52,7 @@ TEST_CASE("shave runs the loops, the baselines and one matrix", "[cli]") {
     CHECK(missed_members(place, "out") == 0);
     return place.numbers("out/rounds.tsv", "genes");
   };
-  const std::string sized = shave_inputs + " --size 30";
+  const std::string sized = shave_inputs() + " --size 30";
   CHECK(rounds_of(sized + " --precision float").size() == 1);
   CHECK(rounds_of(sized + " --algorithm 3 --permutations 19")(0) == 475);
   CHECK(place.column("out/clusters.tsv", "p") == Names{"0.05"});
@@ -67,7 +68,7 @@ TEST_CASE("shave runs the loops, the baselines and one matrix", "[cli]") {
   CHECK(place.column("out/clusters.tsv", "size") == Names{"30"});
 
   place.run("simulate shave --design paper --noise 0.1 --force -o data");
-  place.run(shave_inputs + " --no-centre --size 75 --force -o out");
+  place.run(shave_inputs() + " --no-centre --size 75 --force -o out");
   CHECK(missed_members(place, "out") == place.column("data/true_members.tsv", "id").size() - 75);
 }
 
@@ -75,14 +76,14 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
   Workplace place;
   place.run("simulate shave --genes 1000 --amplitude 0.7 -o data");
   const std::string supervised =
-      shave_inputs + " --permutations 0 --resamples 0 --samples data/true_patterns.tsv";
+      shave_inputs() + " --permutations 0 --resamples 0 --samples data/true_patterns.tsv";
   place.run(supervised + " --outcome module1 -o numbers");
   place.run(supervised + " --group module1 -o classes");
   CHECK(missed_members(place, "numbers") <= 5);
   CHECK(place.column("classes/members.tsv", "id") == place.column("numbers/members.tsv", "id"));
 
   place.write("samples.csv", "id,kind,same\nsample1,A,x\nsample2,B,x\nsample3,a,x\n");
-  place.run(shave_inputs +
+  place.run(shave_inputs() +
             " --permutations 0 --resamples 0 --samples samples.csv --group kind -o few");
   CHECK(place.summary("few")["matched"]["groups"]["a"] == 2);
   CHECK_THAT(place.printed, has(R"(37 samples have no "kind")") && has(R"(only one sample ("b"))"));
@@ -99,7 +100,7 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
       {" --angle shared", "add --method gsvd"},
       {" --method pca --components 3", "applies to --method ica only"}};
   for (const auto& [arguments, message] : refusals)
-    CHECK_THAT(place.refused(shave_inputs + arguments), has(message));
+    CHECK_THAT(place.refused(shave_inputs() + arguments), has(message));
   CHECK_THAT(place.refused("shave"), has("there is nothing to shave"));
   CHECK_THAT(place.refused("shave --expression data/expression.tsv --method gsvd"),
              has("needs two matrices"));
