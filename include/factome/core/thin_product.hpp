@@ -23,27 +23,37 @@ inline Index cached_columns(const MatrixView<double>& wide) {
   return std::max(Index{16}, 4096 / std::max(Index{1}, wide.rows()) / 8 * 8);
 }
 
-/// Three columns of `left` against `Right` of `right`, in registers. Past the last column the
-/// last is repeated, and its sums are dropped.
-template <int Right>
-void add_inner_product_block(const MatrixView<double>& left, const MatrixView<double>& right,
+/// Where `Count` columns from `first` begin. Past the last column the last is repeated.
+template <int Count, std::floating_point Scalar>
+std::array<const Scalar*, Count> column_starts(const MatrixView<Scalar>& matrix, Index first) {
+  std::array<const Scalar*, Count> starts{};
+  for (int column = 0; column < Count; ++column) {
+    starts[column] =
+        matrix.data() + std::min(first + column, matrix.cols() - 1) * matrix.outerStride();
+  }
+  return starts;
+}
+
+/// `Left` columns of `left` against `Right` of `right`, in registers, a `Pack` of rows at a time.
+template <RealArray Pack, int Left, int Right, std::floating_point Scalar>
+void add_inner_product_block(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                              Index first_left, Index first_right, Eigen::Ref<Matrix<double>>& sum) {
-  const auto column = [](const MatrixView<double>& matrix, Index index) {
-    return matrix.data() + std::min(index, matrix.cols() - 1) * matrix.outerStride();
-  };
-  std::array<Lanes, 3 * std::size_t{Right}> sums;
-  sums.fill(Lanes::Zero());
-  for (Index row = 0; row < left.rows(); row += lane_count) {
-#pragma GCC unroll 9
-    for (int pair = 0; pair < 3 * Right; ++pair) {
-      sums[pair] += Lanes::Map(column(left, first_left + pair % 3) + row) *
-                    Lanes::Map(column(right, first_right + pair / 3) + row);
+  const auto lefts = column_starts<Left, Scalar>(left, first_left);
+  const auto rights = column_starts<Right, Scalar>(right, first_right);
+  const Index rows = left.rows();
+  std::array<Pack, std::size_t{Left} * Right> sums;
+#pragma GCC unroll 25
+  for (int pair = 0; pair < Left * Right; ++pair) sums[pair].setZero();
+  for (Index row = 0; row < rows; row += Pack::SizeAtCompileTime) {
+#pragma GCC unroll 25
+    for (int pair = 0; pair < Left * Right; ++pair) {
+      sums[pair] += Pack::Map(lefts[pair % Left] + row) * Pack::Map(rights[pair / Left] + row);
     }
   }
-#pragma GCC unroll 9
-  for (int pair = 0; pair < 3 * Right; ++pair) {
-    const Index a = first_left + pair % 3;
-    const Index b = first_right + pair / 3;
+#pragma GCC unroll 25
+  for (int pair = 0; pair < Left * Right; ++pair) {
+    const Index a = first_left + pair % Left;
+    const Index b = first_right + pair / Left;
     if (a < left.cols() && b < right.cols()) sum(a, b) += sums[pair].sum();
   }
 }
@@ -86,9 +96,9 @@ inline void add_inner_products(const MatrixView<double>& left, const MatrixView<
   for (Index a = 0; a < left.cols(); a += 3) {
     for (Index b = 0; b < right.cols(); b += 3) {
       if (right.cols() - b > 2) {
-        detail::add_inner_product_block<3>(left, right, a, b, sum);
+        detail::add_inner_product_block<Lanes, 3, 3, double>(left, right, a, b, sum);
       } else {
-        detail::add_inner_product_block<2>(left, right, a, b, sum);
+        detail::add_inner_product_block<Lanes, 3, 2, double>(left, right, a, b, sum);
       }
     }
   }
