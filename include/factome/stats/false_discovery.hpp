@@ -3,7 +3,7 @@
 #include <cmath>
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
-#include <vector>
+#include <factome/stats/ladder.hpp>
 
 namespace factome::stats {
 
@@ -15,25 +15,65 @@ namespace factome::stats {
                   static_cast<double>(null + 1) / static_cast<double>(permutations * observed));
 }
 
+/// Turns large statistics into q-values by counting the null statistics that reach them. The null
+/// comes in parts of any size, and is neither stored nor sorted.
+class NullCounter {
+ public:
+  /// For each k, how many null statistics reached exactly k observed ones. Tallies can be added.
+  using Tally = Eigen::Ref<Vector<double>>;
+
+  explicit NullCounter(const VectorView<double>& observed)
+      : observed_(observed), ladder_(observed) {}
+
+  [[nodiscard]] Index tally_size() const { return observed_.size() + 1; }
+
+  /// NaN reaches nothing.
+  void count(const VectorView<double>& null, Tally tally) const {
+    for (const double value : null) tally(ladder_.at_most(value)) += 1;
+  }
+
+  /// NaN where the statistic is NaN.
+  /// @param null_sets How many null statistics were counted for each feature.
+  [[nodiscard]] Vector<double> q_values(const VectorView<double>& tally, Index null_sets) const {
+    Vector<double> by_rank(ladder_.size() + 1);
+    auto beyond = static_cast<Index>(tally.sum());
+    by_rank(0) = 1;
+    for (Index rank = 1; rank <= ladder_.size(); ++rank) {
+      beyond -= static_cast<Index>(tally(rank - 1));
+      by_rank(rank) = std::min(by_rank(rank - 1),
+                               permutation_fdr(ladder_.size() - rank + 1, beyond, null_sets));
+    }
+    by_rank(0) = missing_value<>;
+    return observed_.unaryExpr([&](double value) { return by_rank(ladder_.at_most(value)); });
+  }
+
+ private:
+  Vector<double> observed_;
+  Ladder ladder_;
+};
+
 /// q-values of large statistics, against those of all features in permuted data.
 /// NaN where the statistic is NaN or there are no permutations.
 /// @param null Features x permutations.
 [[nodiscard]] inline Vector<double> permutation_q_values(const VectorView<double>& observed,
                                                          const Matrix<double>& null) {
-  Vector<double> q = Vector<double>::Constant(observed.size(), missing_value<>);
-  if (null.cols() == 0) return q;
-  std::vector<double> pool(null.data(), null.data() + null.size());
-  std::erase_if(pool, [](double value) { return std::isnan(value); });
-  std::sort(pool.begin(), pool.end());
+  if (null.cols() == 0) return Vector<double>::Constant(observed.size(), missing_value<>);
+  const NullCounter counter(observed);
+  Vector<double> tally = Vector<double>::Zero(counter.tally_size());
+  counter.count(Vector<double>::Map(null.data(), null.size()), tally);
+  return counter.q_values(tally, null.cols());
+}
 
-  const Indices order = descending_order(observed);
+/// The q-values of Benjamini and Hochberg (1995). A p-value of NaN is no test, and stays NaN.
+[[nodiscard]] inline Vector<double> benjamini_hochberg(const VectorView<double>& p) {
+  Vector<double> q = p;
+  const Indices order = descending_order(p);
+  const Index tests = p.size() - p.array().isNaN().count();
   double least = 1;
-  for (Index rank = observed.size() - 1; rank >= 0; --rank) {
-    const double value = observed(order[rank]);
-    if (std::isnan(value)) continue;
-    const Index as_large = pool.end() - std::lower_bound(pool.begin(), pool.end(), value);
-    least = std::min(least, permutation_fdr(rank + 1, as_large, null.cols()));
-    q(order[rank]) = least;
+  for (Index above = 0; above < tests; ++above) {
+    const double inflation = static_cast<double>(tests) / static_cast<double>(tests - above);
+    least = std::min(least, inflation * p(order[above]));
+    q(order[above]) = least;
   }
   return q;
 }

@@ -1,0 +1,66 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/core/matrix.hpp>
+#include <factome/core/median.hpp>
+#include <factome/core/special.hpp>
+#include <factome/stats/trend.hpp>
+
+namespace factome::stats {
+
+/// What the variances of many features say about each one: as much as `df` more residuals would.
+struct VariancePrior {
+  double df = 0;
+  Vector<double> variances;  ///< Of each feature.
+};
+
+namespace detail {
+
+/// A variance of zero would outweigh all others on the log scale; 1e-5 of the median is the least.
+inline void raise_zeros(Vector<double>& variances) {
+  // No median is above twice the mean, so it is seldom needed.
+  if (!(variances.array() <= 2e-5 * variances.mean()).any() && !std::isnan(variances.sum())) return;
+  const double least = 1e-5 * std::max(median({variances.begin(), variances.end()}), 1e-30);
+  for (double& variance : variances) variance = std::max(variance, least);
+}
+
+}  // namespace detail
+
+/// Matches a scaled inverse chi-squared prior to the mean and variance of the log variances
+/// (Smyth 2004), about their trend. Its degrees of freedom are at most 1000.
+/// @param squares Residual sums of squares; a feature with NaN takes no part.
+/// @param df Their degrees of freedom: whole numbers, and at least 1 unless the sum is NaN.
+[[nodiscard]] inline VariancePrior variance_prior(const VectorView<double>& squares,
+                                                  const VectorView<double>& df,
+                                                  const Trend& trend) {
+  Vector<double> logs = squares.cwiseQuotient(df);
+  detail::raise_zeros(logs);
+  logs = logs.array().log();
+
+  // The mean and variance of the log of a chi-squared variate over its degrees of freedom.
+  const auto log_bias = [](double freedom) { return digamma(freedom / 2) - std::log(freedom / 2); };
+  const auto most = static_cast<Index>(df.array().isNaN().select(0, df).maxCoeff());
+  Vector<double> biases(most + 1);
+  Vector<double> spreads(most + 1);
+  for (Index freedom = 1; freedom <= most; ++freedom) {
+    biases(freedom) = log_bias(static_cast<double>(freedom));
+    spreads(freedom) = trigamma(static_cast<double>(freedom) / 2);
+  }
+  double count = 0;
+  double sampling_variance = 0;
+  for (Index feature = 0; feature < logs.size(); ++feature) {
+    if (std::isnan(logs(feature))) continue;
+    logs(feature) -= biases(static_cast<Index>(df(feature)));
+    sampling_variance += spreads(static_cast<Index>(df(feature)));
+    count += 1;
+  }
+
+  const Vector<double> expected = trend(logs);
+  logs = logs.array().isNaN().select(0, logs - expected);
+  const double scatter = logs.squaredNorm() - logs.sum() * logs.sum() / count;
+  const double excess = scatter / (count - 1) - sampling_variance / count;
+  const double prior_df = excess > 0.002 ? std::min(1000.0, 2 * inverse_trigamma(excess)) : 1000;
+  return {prior_df, (expected.array() + log_bias(prior_df)).exp()};
+}
+
+}  // namespace factome::stats
