@@ -1,0 +1,131 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/cfa/noise.hpp>
+#include <factome/cfa/null.hpp>
+#include <factome/cfa/options.hpp>
+#include <factome/cfa/regression.hpp>
+#include <optional>
+#include <utility>
+
+namespace factome::cfa {
+
+/// A hidden pattern among the arrays that many genes follow, such as an unrecorded batch.
+struct Artefacts {
+  Matrix<double> patterns;   ///< Arrays x artefacts, of length 1; the largest entry is positive.
+  Vector<double> strengths;  ///< Their variance over that of a noise factor; strongest first.
+  Vector<double> reaches;    ///< Above 1, most of a pattern lies within the design.
+};
+
+/// The result of the calibrated rule. A gene that cannot be tested has NaN.
+struct Tests {
+  Matrix<double> effects;  ///< Genes x contrasts, in log2 units.
+  Matrix<double> t;        ///< Moderated t statistics.
+  Matrix<double> q;        ///< The least false discovery rate at which each gene is selected.
+  Vector<double> df;       ///< The degrees of freedom of each gene's t.
+
+  Vector<double> spread;        ///< Of the bulk of the genes on each contrast; noise alone gives 1.
+  Vector<double> inflation;     ///< The part of that variance that `q` takes for noise.
+  Vector<double> array_scales;  ///< The noise of each array, relative to a typical one.
+  Artefacts artefacts;
+  bool confounded = false;  ///< An artefact reaches above 1; see docs/cfa.md.
+  Index null_scores = 0;    ///< Of each gene. No list is shorter than 1 / (null_scores * q).
+  stats::VariancePrior prior;
+};
+
+namespace detail {
+
+inline constexpr Index noise_rounds = 4;
+
+inline Artefacts describe_artefacts(const Noise& noise) {
+  Artefacts artefacts{noise.arrays.artefacts, noise.strengths, noise.reaches};
+  for (auto pattern : artefacts.patterns.colwise()) {
+    pattern.array() *= noise.arrays.scales.array();
+    pattern /= pattern.maxCoeff() < -pattern.minCoeff() ? -pattern.norm() : pattern.norm();
+  }
+  return artefacts;
+}
+
+inline Tests test_genes(const Data& data, const GeneFits& fits, const Noise& noise, int threads) {
+  const Matrix<double> scores = fits.estimates.cwiseQuotient(fits.unit_variances.cwiseSqrt());
+  Tests tests;
+  tests.effects = fits.estimates;
+  tests.t = divide_rows(scores, fits.variances().cwiseSqrt());
+  tests.df = fits.pooled_df();
+  tests.q.resizeLike(scores);
+  tests.spread = tests.inflation = Vector<double>::Ones(scores.cols());
+  tests.array_scales = noise.arrays.scales;
+  tests.artefacts = describe_artefacts(noise);
+
+  tests.prior = fits.prior;
+
+  const NullScores null(data, fits, noise, threads);
+  tests.null_scores = null.per_gene();
+  const double null_square = null.central_square();
+  for (Index contrast = 0; contrast < scores.cols(); ++contrast) {
+    tests.spread(contrast) = central_spread(tests.t.col(contrast), null_square);
+    tests.inflation(contrast) =
+        std::min(noise.most_inflation, std::max(1.0, tests.spread(contrast)));
+    tests.q.col(contrast) =
+        null.q_values(scores.col(contrast) / std::sqrt(tests.inflation(contrast)));
+  }
+  return tests;
+}
+
+/// Whether another round would find the same noise.
+inline bool is_settled(const ArrayNoise& before, const ArrayNoise& after) {
+  return before.artefacts.cols() + after.artefacts.cols() == 0 &&
+         (after.scales.array() / before.scales.array() - 1).abs().maxCoeff() < 0.03;
+}
+
+/// The other reading of the artefacts that lie mostly within the design: that part is biology.
+inline Noise as_biology(Noise noise, const Model& model) {
+  const Matrix<double> effects = orthonormal(divide_arrays(model, noise.arrays.scales)).effects;
+  for (Index k = 0; k < noise.reaches.size(); ++k) {
+    if (noise.reaches(k) <= 1) continue;
+    noise.arrays.artefacts.col(k) = outside(effects, noise.arrays.artefacts.col(k));
+    noise.most_inflation = std::max(noise.most_inflation, noise.strengths(k));
+  }
+  return noise;
+}
+
+/// A gene must pass under both readings, and in one direction.
+inline Tests cautious(const Tests& as_artefact, Tests tests) {
+  for (Index cell = 0; cell < tests.q.size(); ++cell) {
+    const bool opposed = as_artefact.t(cell) * tests.t(cell) < 0;
+    tests.q(cell) = opposed ? 1 : std::max(tests.q(cell), as_artefact.q(cell));
+  }
+  tests.artefacts = as_artefact.artefacts;
+  tests.confounded = true;
+  return tests;
+}
+
+/// Fits the genes and learns the noise in turn, and then tests. Nothing if cancelled.
+/// @param model Orthonormal, with at least one contrast.
+inline std::optional<Tests> calibrated_rule(Data& data, const Model& model, const Options& options,
+                                            Monitor& monitor) {
+  const int threads = options.execution.threads;
+  const Index arrays = data.values.cols();
+  const stats::Trend trend = options.trend && data.intensity.size() > 0
+                                 ? stats::Trend(data.intensity)
+                                 : stats::Trend(data.values.rows());
+  Noise noise{{Vector<double>::Ones(arrays), Matrix<double>(arrays, 0)}, {}, {}, {}};
+  GeneFits fits = fit_genes(data, model, noise.arrays, trend, threads);
+  for (Index round = 0; round < noise_rounds; ++round) {
+    if (!monitor.proceed()) return std::nullopt;
+    const ArrayNoise before = noise.arrays;
+    noise = learn_noise(data.values, model, before, fits, options);
+    fits = fit_genes(data, model, noise.arrays, trend, threads);
+    monitor.finish_item();
+    if (is_settled(before, noise.arrays)) break;
+  }
+  Tests tests = test_genes(data, fits, noise, threads);
+  if ((noise.reaches.array() <= 1).all()) return tests;
+
+  noise = as_biology(std::move(noise), model);
+  fits = fit_genes(data, model, noise.arrays, trend, threads);
+  return cautious(tests, test_genes(data, fits, noise, threads));
+}
+
+}  // namespace detail
+}  // namespace factome::cfa

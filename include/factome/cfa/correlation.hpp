@@ -1,0 +1,50 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/cfa/projection.hpp>
+#include <factome/cfa/invalid_array.hpp>
+#include <factome/core/gram.hpp>
+#include <factome/core/symmetric_eigen.hpp>
+
+namespace factome::cfa::detail {
+
+/// The correlation structure of the arrays. Its eigenpairs give the SVD of the standardised values
+/// at a fraction of the cost, since arrays are few.
+struct Correlation {
+  Vector<double> means;
+  Vector<double> sds;
+  Matrix<double> matrix;
+  Eigenpairs factors;  ///< The entry of largest magnitude in each vector is positive.
+
+  /// Standardised values times `directions`: genes x directions.
+  [[nodiscard]] Matrix<double> project(const Matrix<double>& values,
+                                       const Matrix<double>& directions, int threads) const {
+    return centred_product(values, means, divide_rows(directions, sds), threads);
+  }
+};
+
+inline Correlation correlate( const Matrix<double>& values, int threads) {
+  Correlation result;
+  result.means = values.colwise().mean();
+  const Matrix<double> covariance =
+      centred_gram<double>(values, result.means, threads) / static_cast<double>(values.rows() - 1);
+  result.sds = covariance.diagonal().cwiseSqrt();
+  for (Index array = 0; array < values.cols(); ++array) {
+    if (!std::isfinite(result.sds(array))) {
+      throw InvalidArray(array, "has values too large for logarithms; give log2 values");
+    }
+    if (result.sds(array) < 1e-10) {
+      throw InvalidArray(array, "has the same value for every gene; leave it out");
+    }
+  }
+  result.matrix = divide_both(covariance, result.sds);
+  result.factors = symmetric_eigen(result.matrix);
+  for (Index factor = 0; factor < values.cols(); ++factor) {
+    auto vector = result.factors.vectors.col(factor);
+    if (vector.maxCoeff() < -vector.minCoeff()) vector *= -1;
+    result.factors.values(factor) = std::max(result.factors.values(factor), 0.0);
+  }
+  return result;
+}
+
+}  // namespace factome::cfa::detail

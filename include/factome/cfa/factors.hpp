@@ -1,0 +1,103 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/cfa/correlation.hpp>
+#include <factome/cfa/design.hpp>
+#include <factome/cfa/options.hpp>
+#include <factome/core/special.hpp>
+#include <vector>
+
+// The paper's second step: the factors of the arrays, and which of them mirror the design.
+
+namespace factome::cfa {
+
+struct Factor {
+  double singular_value = 0;  ///< Of the standardised values.
+  double share = 0;           ///< Of their variance.
+  double design_r2 = 0;       ///< How much of the factor's direction lies in the effects.
+  double nuisance_r2 = 0;
+  double p = 1;           ///< That a random direction lies as much in them.
+  double adjusted_p = 1;  ///< Bonferroni's, with the factors weighted by their shares.
+};
+
+/// Strongest first. The largest weight of an array in each is positive.
+struct Factors {
+  std::vector<Factor> all;
+  Indices confirmed;        ///< Those that mirror the design.
+  Indices noise;            ///< The others, except empty ones.
+  Vector<double> sds;       ///< Of each array, before standardising.
+  Matrix<double> loadings;  ///< Arrays x factors: their correlations.
+  Matrix<double> scores;    ///< Genes x leading factors, with mean 0 and sd 1.
+};
+
+namespace detail {
+
+/// How many noise factors show the overlap that arises without biology.
+inline constexpr Index baseline_factors = 4;
+
+/// Directions along which the standardised values have sd 1; zero for an empty factor.
+inline Matrix<double> score_directions(const Eigenpairs& factors, const Indices& chosen) {
+  Matrix<double> directions = pick_columns(factors.vectors, chosen);
+  for (Index place = 0; place < directions.cols(); ++place) {
+    const double variance = factors.values(chosen[place]);
+    directions.col(place) *= variance > 1e-12 * factors.values(0) ? 1 / std::sqrt(variance) : 0;
+  }
+  return directions;
+}
+
+/// A factor mirrors the design if self-self arrays do not load on it, dye swaps load with opposite
+/// signs and replicates alike: that is, if it lies in the span of the effects.
+/// @param model Orthonormal, for the standardised arrays.
+inline std::vector<Factor> mirror_tests(const Eigenpairs& pairs, const Model& model, Index genes) {
+  const Matrix<double> in_effects = transpose_times(model.effects, pairs.vectors);
+  const Matrix<double> in_nuisance = transpose_times(model.nuisance, pairs.vectors);
+  std::vector<Factor> factors(pairs.values.size());
+  for (Index k = 0; Factor & factor : factors) {
+    factor.singular_value = std::sqrt(static_cast<double>(genes - 1) * pairs.values(k));
+    factor.share = pairs.values(k) / static_cast<double>(factors.size());
+    factor.design_r2 = in_effects.col(k).squaredNorm();
+    factor.nuisance_r2 = in_nuisance.col(k++).squaredNorm();
+    factor.p = beta_tail(factor.design_r2, static_cast<double>(model.effects.cols()) / 2,
+                         static_cast<double>(model.residual_df()) / 2);
+    factor.adjusted_p = std::min(1.0, factor.p / factor.share);
+  }
+  return factors;
+}
+
+inline Factors find_factors(const Matrix<double>& values, const Correlation& correlation,
+                            const Model& model, const Options& options) {
+  const Eigenpairs& pairs = correlation.factors;
+  const Index arrays = values.cols();
+  Factors factors;
+  factors.all = mirror_tests(pairs, model, values.rows());
+  factors.sds = correlation.sds;
+  factors.loadings = pairs.vectors * pairs.values.cwiseSqrt().asDiagonal();
+
+  Index scored = std::min(options.scores, arrays);
+  // Centring empties the last factor, and too few genes empty more.
+  for (Index k = 0; k + 1 < arrays && pairs.values(k) > 1e-10 * pairs.values(0); ++k) {
+    const bool mirrors = factors.all[k].adjusted_p <= options.mirror_level;
+    (mirrors ? factors.confirmed : factors.noise).push_back(k);
+    if (mirrors || std::ssize(factors.noise) <= baseline_factors) scored = std::max(scored, k + 1);
+  }
+  factors.scores = correlation.project(values, score_directions(pairs, all_indices(scored)),
+                                       options.execution.threads);
+  return factors;
+}
+
+/// A contrast along each confirmed factor, scaled to the root mean square change over the arrays.
+/// @param model Orthonormal, for the arrays as they are.
+/// @param standardised The same for the standardised arrays.
+inline Matrix<double> factor_contrasts(const Model& model, const Model& standardised,
+                                       const Correlation& correlation, const Indices& confirmed) {
+  const Matrix<double> directions = pick_columns(correlation.factors.vectors, confirmed);
+  const Matrix<double> inside = directions - outside(standardised.effects, directions);
+  Matrix<double> contrasts = transpose_times(divide_rows(model.effects, correlation.sds), inside);
+  for (auto contrast : contrasts.colwise()) {
+    contrast /= contrast.norm() * std::sqrt(static_cast<double>(directions.rows()));
+  }
+  return contrasts;
+}
+
+}  // namespace detail
+}  // namespace factome::cfa

@@ -1,0 +1,131 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/cfa/noise.hpp>
+#include <factome/stats/false_discovery.hpp>
+#include <numbers>
+
+// The calibrated rule, step 3: rank each gene's score on a contrast among all genes' scores on the
+// noise factors. For a gene that does not respond, the two kinds of score are exchangeable.
+
+namespace factome::cfa::detail {
+
+/// Few noise factors would give a coarse null. Any direction between two is as good as either, and
+/// seldom extreme in the same gene. Even steps of angle make a set that no change of sign alters.
+inline Matrix<double> null_directions(const Matrix<double>& factors) {
+  Matrix<double> directions = factors;
+  if (factors.cols() > 5) return directions;
+  const int steps = factors.cols() == 2 ? 8 : 4;
+  for (Index a = 0; a < factors.cols(); ++a) {
+    for (Index b = 0; b < a; ++b) {
+      for (int step = 1; step < steps; ++step) {
+        if (2 * step == steps) continue;
+        const double angle = std::numbers::pi * step / steps;
+        directions = side_by_side(
+            directions, std::cos(angle) * factors.col(a) + std::sin(angle) * factors.col(b));
+      }
+    }
+  }
+  return directions;
+}
+
+/// The weighted sum of squared t statistics over `spread`, and the sum of the weights. Those are
+/// Tukey's, and reach zero at a t of about 3, so that genes that respond hardly count.
+inline Matrix<double> central_sums(const VectorView<double>& squares, double spread) {
+  constexpr double limit = 10;
+  Eigen::ArrayXd capped = squares / spread;
+  for (double& square : capped) square = square < limit ? square : limit;  // NaN too.
+  const auto weights = (1 - capped / limit).square();
+  return Matrix<double>{{(weights * capped).sum()}, {weights.sum()}};
+}
+
+/// The scores of all genes on the noise factors, which are never stored.
+class NullScores {
+ public:
+  NullScores(const Data& data, const GeneFits& fits, const Noise& noise, int threads)
+      : data_(data),
+        fits_(fits),
+        noise_(noise),
+        directions_(null_directions(noise.factors)),
+        squares_(fits.pooled_squares()),
+        df_(fits.pooled_df()),
+        threads_(threads) {}
+
+  [[nodiscard]] Index per_gene() const { return directions_.cols(); }
+
+  /// The mean square of the central t statistics on noise factors. A few factors suffice.
+  [[nodiscard]] double central_square() const {
+    const Index all = noise_.factors.cols();
+    const Index count = std::min(all, Index{10});
+    Indices chosen(count);
+    for (Index k = 0; k < count; ++k) chosen[k] = (2 * k + 1) * all / (2 * count);
+    const auto add_factor = [&](tiles::Rows rows, const VectorView<double>& scores,
+                                Matrix<double>& sums) {
+      // The variance leaves out the factor itself, as it leaves out a contrast.
+      const auto own = scores.array().square();
+      const auto others = squares_.segment(rows.first, rows.count).array() - own;
+      sums += central_sums(own * (df_.segment(rows.first, rows.count).array() - 1) / others, 1);
+    };
+    const Matrix<double> sums = add_up(pick_columns(noise_.factors, chosen), 2, add_factor);
+    return sums(0) / sums(1);
+  }
+
+  /// @param contrast Each gene's estimate, scaled to the variance of a noise score.
+  [[nodiscard]] Vector<double> q_values(const Vector<double>& contrast) const {
+    // Both kinds of score are divided by an sd that treats them alike.
+    const Vector<double> inverse_sds =
+        ((df_.array() + 1) / (squares_ + contrast.cwiseAbs2()).array()).sqrt();
+    const stats::NullCounter counter(contrast.cwiseAbs().cwiseProduct(inverse_sds));
+    const auto add_factor = [&](tiles::Rows rows, const VectorView<double>& scores,
+                                Matrix<double>& tally) {
+      counter.count(scores.cwiseAbs().cwiseProduct(inverse_sds.segment(rows.first, rows.count)),
+                    tally.col(0));
+    };
+    return counter.q_values(add_up(directions_, counter.tally_size(), add_factor).col(0),
+                            per_gene());
+  }
+
+ private:
+  using AddFactor = std::function<void(tiles::Rows, const VectorView<double>&, Matrix<double>&)>;
+
+  /// The sum of what `add_factor` makes of the scores, a tile and a direction at a time.
+  [[nodiscard]] Matrix<double> add_up(const Matrix<double>& directions, Index size,
+                                      const AddFactor& add_factor) const {
+    const Matrix<double> unscaled = divide_rows(directions, noise_.arrays.scales);
+    const Matrix<double> in_rows = directions.transpose();
+    const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
+      const auto add_tile = [&](tiles::Rows rows, const Matrix<double>&, Matrix<double>& scores) {
+        restore_scores(data_.gaps, fits_.residual_maker, in_rows, rows, scores);
+        for (Index k = 0; k < scores.cols(); ++k)
+          add_factor(rows, scores.col(k).head(rows.count), sum);
+      };
+      project_tiles(data_.values, chunk, Vector<double>::Zero(unscaled.rows()), unscaled, add_tile);
+    };
+    return tiles::sum_over_chunks(data_.values.rows(), Matrix<double>::Zero(size, 1), threads_,
+                                  add_chunk);
+  }
+
+  const Data& data_;
+  const GeneFits& fits_;
+  const Noise& noise_;
+  Matrix<double> directions_;
+  Vector<double> squares_;
+  Vector<double> df_;
+  int threads_;
+};
+
+/// By how much the variance of a contrast's central t statistics exceeds that of the noise
+/// factors'. Correlated genes cause this, and no single gene can show it; so do many true changes.
+inline double central_spread(const Vector<double>& t, double null_square) {
+  const Vector<double> squares = t.cwiseAbs2();
+  double spread = 1;
+  for (int step = 0; step < 100; ++step) {
+    const Matrix<double> sums = central_sums(squares, spread);
+    const double excess = sums(0) > 0 ? sums(0) / sums(1) / null_square : 2;
+    spread *= excess;
+    if (std::abs(excess - 1) < 1e-3) break;
+  }
+  return spread;
+}
+
+}  // namespace factome::cfa::detail

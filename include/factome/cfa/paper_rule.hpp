@@ -1,0 +1,89 @@
+#pragma once
+#include <algorithm>
+#include <cmath>
+#include <factome/cfa/factors.hpp>
+#include <factome/core/execution.hpp>
+#include <factome/core/radix_sort.hpp>
+#include <vector>
+
+// The paper's rule: scores against the noise factors' scores of the same rank.
+
+namespace factome::cfa {
+
+/// The genes that the paper's rule takes from one factor.
+struct Selection {
+  double low = -infinity;  ///< Scores up to this are selected,
+  double high = infinity;  ///< and from this on.
+  Indices genes;           ///< In the order of the input.
+
+  /// The paper's estimate, or NaN without genes. It is uncalibrated: the truth can be 0.95 where
+  /// this is 0.3, because genes that are merely variable are extreme on every factor.
+  double uncalibrated_fdr = missing_value<>;
+};
+
+namespace detail {
+
+/// Valid until the sorter is used again.
+inline Eigen::Map<Vector<double>> sorted_by(RadixSorter& sorter, const VectorView<double>& values) {
+  sorter.sort({values.data(), static_cast<std::size_t>(values.size())});
+  return {sorter.sorted().data(), values.size()};
+}
+
+/// Adds each column, sorted, to `sum`, along with a constant.
+inline void add_sorted(Matrix<double> scores, int threads, Vector<double>& sum) {
+  const Index workers = std::min(scores.cols(), thread_count({.threads = threads}));
+  parallel_for(workers, {.threads = threads}, [&](Index worker, Monitor&) {
+    RadixSorter sorter;
+    for (Index factor = worker; factor < scores.cols(); factor += workers) {
+      // Far from zero doubles are evenly spaced, and sort twice as fast by their leading bits.
+      auto column = scores.col(factor);
+      column.array() += 3 * column.cwiseAbs().maxCoeff();
+      column = sorted_by(sorter, column);
+    }
+  });
+  for (Index factor = 0; factor < scores.cols(); ++factor) sum += scores.col(factor);
+}
+
+/// The scores of the noise factors, sorted, averaged by rank and standardised.
+inline Vector<double> noise_curve(const Matrix<double>& values, const Correlation& correlation,
+                                  const Factors& factors, int threads) {
+  Vector<double> curve = Vector<double>::Zero(values.rows());
+  // A few factors at a time, since all their scores are as large as the data.
+  const Index at_once = std::max(Index{5}, values.cols() / 25 * 5);
+  for (const tiles::Rows part : tiles::split({0, std::ssize(factors.noise)}, at_once)) {
+    const auto first = factors.noise.begin() + part.first;
+    const Indices chosen(first, first + part.count);
+    add_sorted(
+        chosen.back() < factors.scores.cols()
+            ? pick_columns(factors.scores, chosen)
+            : correlation.project(values, score_directions(correlation.factors, chosen), threads),
+        threads, curve);
+  }
+  curve.array() -= curve.mean();
+  return curve.normalized() * std::sqrt(static_cast<double>(curve.size() - 1));
+}
+
+/// Selects from the first score on either side that lies 1 beyond the curve.
+inline Selection select_extremes(const VectorView<double>& scores, const Vector<double>& curve) {
+  RadixSorter sorter;
+  const auto sorted = sorted_by(sorter, scores);
+  Selection selection;
+  for (Index rank = 0; rank < curve.size(); ++rank) {
+    const double score = sorted(rank);
+    if (score < 0 && score - curve(rank) <= -1) selection.low = score;
+    if (score > 0 && score - curve(rank) >= 1) selection.high = std::min(selection.high, score);
+  }
+  const auto is_beyond = [&](double x) { return x <= selection.low || x >= selection.high; };
+  for (Index gene = 0; gene < scores.size(); ++gene) {
+    if (is_beyond(scores(gene))) selection.genes.push_back(gene);
+  }
+  const auto expected = std::count_if(curve.begin(), curve.end(), is_beyond);
+  if (!selection.genes.empty()) {
+    selection.uncalibrated_fdr =
+        static_cast<double>(expected) / static_cast<double>(selection.genes.size());
+  }
+  return selection;
+}
+
+}  // namespace detail
+}  // namespace factome::cfa

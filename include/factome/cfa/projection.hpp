@@ -1,0 +1,86 @@
+#pragma once
+#include <factome/core/execution.hpp>
+#include <factome/core/matrix.hpp>
+#include <factome/core/tiles.hpp>
+#include <functional>
+
+// Every pass over the genes multiplies their rows by a few directions among the arrays.
+
+namespace factome::cfa::detail {
+
+/// Gets some rows of the values and their product with the directions. Both may end in padding.
+using TileVisitor = std::function<void(tiles::Rows, const Matrix<double>&, Matrix<double>&)>;
+
+inline void project_tiles(const MatrixView<double>& values, tiles::Rows chunk,
+                          const Vector<double>& centres, const Matrix<double>& directions,
+                          const TileVisitor& visit) {
+  Matrix<double> room = tiles::buffer<double>(chunk, values.cols());
+  Matrix<double> product = tiles::buffer<double>(chunk, directions.cols());
+  for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<double>)) {
+    tiles::multiply<double>(tiles::load(values, rows, centres, room), directions, product);
+    visit(rows, room, product);
+  }
+}
+
+inline void for_each_chunk(Index rows, int threads, const std::function<void(tiles::Rows)>& work) {
+  const auto chunks = tiles::split({0, rows}, tiles::chunk_rows);
+  parallel_for(std::ssize(chunks), {.threads = threads},
+               [&](Index chunk, Monitor&) { work(chunks[chunk]); });
+}
+
+/// (values - centres) * directions.
+inline Matrix<double> centred_product(const Matrix<double>& values, const Vector<double>& centres,
+                                      const Matrix<double>& directions, int threads) {
+  Matrix<double> whole(values.rows(), directions.cols());
+  for_each_chunk(values.rows(), threads, [&](tiles::Rows chunk) {
+    project_tiles(values, chunk, centres, directions,
+                  [&](tiles::Rows rows, const Matrix<double>&, const Matrix<double>& product) {
+                    whole.middleRows(rows.first, rows.count) = product.topRows(rows.count);
+                  });
+  });
+  return whole;
+}
+
+// Small matrices with a row for each array. Each product is written once, since every new kind of
+// Eigen expression is slow to compile.
+
+inline Matrix<double> times(const Matrix<double>& left, const Matrix<double>& right) {
+  return left * right;
+}
+
+inline Matrix<double> transpose_times(const Matrix<double>& left, const Matrix<double>& right) {
+  return times(left.transpose(), right);
+}
+
+inline Matrix<double> times_transpose(const Matrix<double>& left, const Matrix<double>& right) {
+  return times(left, right.transpose());
+}
+
+/// What is left of `columns` outside the span of an orthonormal basis.
+inline Matrix<double> outside(const Matrix<double>& basis, const Matrix<double>& columns) {
+  return columns - times(basis, transpose_times(basis, columns));
+}
+
+inline Matrix<double> divide_rows(const Matrix<double>& matrix, const Vector<double>& divisors) {
+  return matrix.array().colwise() / divisors.array();
+}
+
+inline Matrix<double> divide_both(const Matrix<double>& symmetric, const Vector<double>& divisors) {
+  return divide_rows(divide_rows(symmetric, divisors).transpose(), divisors);
+}
+
+inline Matrix<double> side_by_side(const Matrix<double>& left, const Matrix<double>& right) {
+  Matrix<double> both(left.rows(), left.cols() + right.cols());
+  both.leftCols(left.cols()) = left;
+  if (right.cols() > 0) both.rightCols(right.cols()) = right;
+  return both;
+}
+
+inline Matrix<double> pick_columns(const Matrix<double>& matrix, const Indices& columns) {
+  Matrix<double> picked(matrix.rows(), std::ssize(columns));
+  for (Index place = 0; place < picked.cols(); ++place)
+    picked.col(place) = matrix.col(columns[place]);
+  return picked;
+}
+
+}  // namespace factome::cfa::detail
