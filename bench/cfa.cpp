@@ -1,27 +1,25 @@
-// Times confirmatory factor analysis on simulated ratios, or
-// with "bench_cfa RATIOS TARGETS" on files whose arrays are in one order.
+// Times confirmatory factor analysis on simulated ratios. With "bench_cfa FILE", each case leaves
+// its input in that file for the peers.
 #include <factome/cfa.hpp>
-#include <factome/io/matrix.hpp>
-#include <factome/io/samples.hpp>
 
+#include "peers/experiment_file.hpp"
 #include "timing.hpp"
 
 namespace {
 
 using namespace factome;
 
-timing::Job fit_ratios(Matrix<double> ratios, const cfa::Design& design, cfa::Rule rule) {
-  return [=, values = std::move(ratios)] {
-    return static_cast<double>(
-        cfa::fit(cfa::ratios(values), design, {.rule = rule}).selected.size());
-  };
-}
-
-void add_simulated(const cfa::SimulationOptions& options, const std::string& label) {
+void add_simulated(const std::string& label, const cfa::SimulationOptions& options,
+                   const Names& files) {
   const auto add = [&](const char* name, cfa::Rule rule) {
     timing::add_prepared(text(name, '/', label), [=] {
-      cfa::Simulation truth = cfa::simulate(options);
-      return fit_ratios(std::move(truth.log_ratios), truth.design, rule);
+      cfa::Simulation simulated = cfa::simulate(options);
+      for (const std::string& file : files) {
+        peers::write_experiment(file, simulated.log_ratios, simulated.design);
+      }
+      return [rule, truth = std::move(simulated)] {
+        return cfa::fit(cfa::ratios(truth.log_ratios), truth.design, {.rule = rule}).factors.sds(0);
+      };
     });
   };
   add("calibrated", cfa::Rule::calibrated);
@@ -29,22 +27,17 @@ void add_simulated(const cfa::SimulationOptions& options, const std::string& lab
 }
 
 void add_cases(const Names& files) {
-  if (files.size() == 2) {
-    const Matrix<double> ratios = io::read_matrix(files[0]).values;
-    const io::SampleTable targets = io::read_sample_table(files[1]);
-    const cfa::Design design = cfa::hybridisation_design(
-        targets.labels("Cy5"), targets.labels("Cy3"), {.contrasts = {"CP70"}});
-    timing::add("calibrated", fit_ratios(ratios, design, cfa::Rule::calibrated));
-    timing::add("paper", fit_ratios(ratios, design, cfa::Rule::paper));
-    return;
-  }
-  add_simulated({}, "18000x22/clean");
-  add_simulated({.array_spread = 0.2, .batch = 1.5}, "18000x22/batch");
-  add_simulated({.array_spread = 0.2, .batch = 1.5, .missing = 0.1}, "18000x22/missing");
-  add_simulated({.genes = 180'000, .array_spread = 0.2, .batch = 1.5}, "180000x22/batch");
-  add_simulated(
-      {.genes = 50'000, .replicates = 80, .self_self = 20, .array_spread = 0.2, .batch = 1.5},
-      "50000x500/batch");
+  const auto with_batch = [](cfa::SimulationOptions options) {
+    options.array_spread = 0.2;
+    options.batch = 1.5;
+    return options;
+  };
+  add_simulated("18000x22/clean", {}, files);
+  add_simulated("18000x22/batch", with_batch({}), files);
+  add_simulated("18000x22/missing", with_batch({.missing = 0.1}), files);
+  add_simulated("180000x22/batch", with_batch({.genes = 180'000}), files);
+  add_simulated("50000x500/batch", with_batch({.genes = 50'000, .replicates = 80, .self_self = 20}),
+                files);
   timing::add_prepared("two_colour/18000x22", [] {
     return [scan = cfa::simulate_intensities(cfa::simulate().log_ratios)] {
       return cfa::two_colour(scan.red, scan.green).hybridisation.correlation;

@@ -11,6 +11,7 @@
 #include <iostream>
 
 #include "cfa/studies.hpp"
+#include "peers/experiment_file.hpp"
 
 namespace {
 
@@ -18,26 +19,6 @@ using namespace factome;
 using io::Path;
 using studies::Experiment;
 using Draw = std::function<Experiment(Index run)>;
-
-/// The design with the contrast as its last coefficient, which limma estimates exactly.
-Matrix<double> limma_design(const cfa::Design& design) {
-  const auto model = cfa::detail::orthonormal(cfa::detail::model_of(design));
-  const Matrix<double> turned =
-      cfa::detail::times(model.effects, orthogonal_completion(model.contrasts.col(0)));
-  return cfa::detail::side_by_side(model.nuisance, turned.rowwise().reverse());
-}
-
-void write_for_limma(const Path& path, const Experiment& experiment) {
-  std::ofstream file(path, std::ios::binary);
-  const auto write = [&](const double* numbers, Index count) {
-    file.write(reinterpret_cast<const char*>(numbers), count * Index{sizeof(double)});
-  };
-  for (const Matrix<double>& matrix : {experiment.values, limma_design(experiment.design)}) {
-    const Eigen::Vector2d size(matrix.rows(), matrix.cols());
-    write(size.data(), 2);
-    write(matrix.data(), matrix.size());
-  }
-}
 
 /// Runs x (false share, power).
 Matrix<double> limma_in_r(const Draw& draw, Index runs) {
@@ -47,7 +28,7 @@ Matrix<double> limma_in_r(const Draw& draw, Index runs) {
   std::vector<Vector<double>> truths;
   for (Index run = 0; run < runs; ++run) {
     const Experiment experiment = draw(run);
-    write_for_limma(folder / text(run), experiment);
+    peers::write_experiment(folder / text(run), experiment.values, experiment.design);
     truths.push_back(experiment.truth);
   }
   const std::string command = "Rscript bench/peers/limma_q.R " + folder.string();

@@ -24,17 +24,17 @@ struct CfaArguments {
 
 /// Takes the values out of `experiment`.
 cfa::Data prepare(Run& run, const CfaArguments& arguments, Experiment& experiment) {
-  const Matrix<double> values = std::move(experiment.values);
-  const Matrix<double> green = std::move(experiment.green);
-  if (green.size() > 0) {
-    cfa::TwoColour arrays = cfa::two_colour(
-        values, green, {arguments.design.plan.normalised, arguments.common.threads});
+  Matrix<double>& values = experiment.values;
+  if (experiment.green.size() > 0) {
+    cfa::TwoColour arrays =
+        cfa::two_colour(std::move(values), std::move(experiment.green),
+                        {arguments.design.plan.normalised, arguments.common.threads});
     write_channels(run, arrays.hybridisation, experiment.arrays);
     return std::move(arrays.data);
   }
-  if (!arguments.files.ratios.empty()) return cfa::ratios(values);
-  if (arguments.files.scale != genome::Scale::counts) return cfa::one_channel(values);
-  cfa::Counts counts = cfa::counts(values, arguments.files.filter);
+  if (!arguments.files.ratios.empty()) return cfa::ratios(std::move(values));
+  if (arguments.files.scale != genome::Scale::counts) return cfa::one_channel(std::move(values));
+  cfa::Counts counts = cfa::counts(std::move(values), arguments.files.filter);
   for (Index sample = 0; const std::string& name : experiment.arrays) {
     run.summary("size_factors")[name] = counts.size_factors(sample++);
   }
@@ -100,22 +100,26 @@ CLI::Option* add_experiment_arguments(CLI::App& command, ExperimentFiles& files)
   auto* red = add_input(command, "--red", files.red, "Cy5 intensities, spots x arrays");
   auto* green = add_input(command, "--green", files.green, "Cy3 intensities")->needs(red);
   red->needs(green);
-  auto* ratios = add_input(command, "--ratios", files.ratios, "Normalised log2(Cy5 / Cy3)")->excludes(red);
+  auto* ratios =
+      add_input(command, "--ratios", files.ratios, "Normalised log2(Cy5 / Cy3)")->excludes(red);
   auto* expression = add_input(command, "--expression", files.expression,
                                "One-channel expression or RNA-seq counts, genes x samples")
                          ->excludes(red, ratios);
-  add_input(command, "--weights", files.weights, "Beside a matrix: 1 for a good spot, 0 for a bad one");
+  add_input(command, "--weights", files.weights,
+            "Beside a matrix: 1 for a good spot, 0 for a bad one");
   add_input(command, "--spots", files.spots, "Beside a matrix: ids, and a column Name");
   for (CLI::Option* of_scans :
        {add_input(command, "--layout", files.layout, "A GAL file that names the scanner's spots"),
         command.add_flag("--subtract-background", files.subtract_background,
                          "In scanner files; spots below their background become missing"),
-        command.add_flag("--keep-flagged", files.keep_flagged, "Use the spots that are flagged as bad")}) {
+        command.add_flag("--keep-flagged", files.keep_flagged,
+                         "Use the spots that are flagged as bad")}) {
     of_scans->excludes(red, ratios, expression);
   }
   add_expression_scale(command, files.scale);
   command.get_option("--expression-scale")->needs(expression);
-  command.add_option("--min-reads", files.filter.min_reads, "Counts: keep genes with so many reads");
+  command.add_option("--min-reads", files.filter.min_reads,
+                     "Counts: keep genes with so many reads");
   command.add_option("--min-samples", files.filter.min_samples, "Counts: in so many samples");
   return expression;
 }
@@ -135,8 +139,9 @@ void add_design_arguments(CLI::App& command, DesignArguments& design, CLI::Optio
   add_list("--covariate", design.covariates, "A column of numbers to adjust for; may be repeated");
   command.add_option("--replicates", design.replicates,
                      "A column with one label for all arrays of the same RNA; they are averaged");
-  command.add_flag("--normalised", design.plan.normalised,
-                   "The ratios need no correction, and have no dye bias")
+  command
+      .add_flag("--normalised", design.plan.normalised,
+                "The ratios need no correction, and have no dye bias")
       ->excludes(expression);
 }
 
@@ -146,7 +151,8 @@ void add_rule_arguments(CLI::App& command, CfaArguments& arguments) {
                         {{"calibrated", cfa::Rule::calibrated}, {"paper", cfa::Rule::paper}},
                         "The false discovery rate of the paper's rule is uncalibrated");
   command.add_option("--fdr", options.fdr, "Genes with q up to this count as selected");
-  command.add_option("--mirror-level", options.mirror_level, "Adjusted p-value that confirms a factor");
+  command.add_option("--mirror-level", options.mirror_level,
+                     "Adjusted p-value that confirms a factor");
   command.add_flag("--rotate", options.rotate, "Turn the confirmed factors towards the contrasts");
   command.add_option("--scores", options.scores, "Least number of factors in scores.tsv");
   command.add_flag("--no-array-scales", arguments.no_array_scales, "Weigh all arrays alike");
@@ -158,7 +164,8 @@ void add_cfa(CLI::App& program, CLI::App& simulate) {
   const auto arguments = std::make_shared<CfaArguments>();
   CLI::App& command = *program.add_subcommand(
       "cfa", "Find the factors that mirror a designed experiment, and the genes that change");
-  add_design_arguments(command, arguments->design, add_experiment_arguments(command, arguments->files));
+  add_design_arguments(command, arguments->design,
+                       add_experiment_arguments(command, arguments->files));
   add_rule_arguments(command, *arguments);
   add_common_arguments(command, arguments->common);
   command.footer(

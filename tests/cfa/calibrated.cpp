@@ -27,7 +27,7 @@ TEST_CASE("genes are fitted by generalised least squares on their own arrays", "
                                       random.normals(22, 2)};
   const cfa::detail::Model model = cfa::detail::model_of(truth.design);
   cfa::Data data = cfa::ratios(truth.log_ratios);
-  const auto fits = cfa::detail::fit_genes(data, orthonormal(model), noise, stats::Trend(150), 1);
+  const auto fits = cfa::detail::fit_genes(data, orthonormal(model), noise, stats::Trend(), 1);
 
   const Matrix<double> covariance =
       cfa::detail::divide_both(Matrix<double>::Identity(22, 22) +
@@ -50,7 +50,7 @@ TEST_CASE("q-values count the scores on the noise factors", "[cfa]") {
   const Model model = orthonormal(model_of(truth.design));
   cfa::Data data = cfa::ratios(truth.log_ratios);
   const ArrayNoise plain{Vector<double>::Ones(22), Matrix<double>(22, 0)};
-  const GeneFits fits = fit_genes(data, model, plain, stats::Trend(500), 1);
+  const GeneFits fits = fit_genes(data, model, plain, stats::Trend(), 1);
   const Noise noise = learn_noise(data.values, model, plain, fits, studies::like_limma);
   REQUIRE(gap(transpose_times(noise.factors, noise.factors), Matrix<double>::Identity(18, 18)) <
           1e-12);
@@ -185,7 +185,7 @@ TEST_CASE("the sign of a noise factor has no bearing on q", "[cfa]") {
   cfa::Data data = cfa::ratios(truth.log_ratios);
   const Index arrays = data.values.cols();
   const ArrayNoise plain{Vector<double>::Ones(arrays), Matrix<double>(arrays, 0)};
-  const GeneFits fits = fit_genes(data, model, plain, stats::Trend(1000), 1);
+  const GeneFits fits = fit_genes(data, model, plain, stats::Trend(), 1);
   Noise noise = learn_noise(data.values, model, plain, fits, studies::like_limma);
   const Matrix<double> q = test_genes(data, fits, noise, 1).q;
   noise.factors.col(1) *= -1;

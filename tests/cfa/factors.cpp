@@ -125,7 +125,7 @@ TEST_CASE("variable genes make noise factors overlap far beyond expectation", "[
         static_cast<double>(selected.col(0).count() * selected.col(1).count()) / 6000);
   CHECK(overlap.noise_least > 5 * overlap.expected);
 
-  const Vector<double> scores = result.factors.scores.col(3);
+  const Vector<double> scores = result.factors.scores.col(2);
   for (const Index count : {1, 100, 6000}) {
     Indices top = descending_order(scores.cwiseAbs());
     top.resize(count);

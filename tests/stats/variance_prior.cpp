@@ -8,7 +8,7 @@ TEST_CASE("a trend follows a line between the outer bins and is flat beyond", "[
   // Three bins, with centres at 99.5, 299.5 and 499.5.
   CHECK(gap(stats::Trend(x)(2 * x), 2 * x.cwiseMax(99.5).cwiseMin(499.5)) < 1e-10);
   CHECK(gap(stats::Trend(Vector<double>::Ones(600))(x), Vector<double>::Constant(600, 299.5)) == 0);
-  CHECK(gap(stats::Trend(3)(Vector<double>{{1, missing_value<>, 5}}), Vector<double>{{3, 3, 3}}) ==
+  CHECK(gap(stats::Trend()(Vector<double>{{1, missing_value<>, 5}}), Vector<double>{{3, 3, 3}}) ==
         0);
 }
 
@@ -30,5 +30,5 @@ TEST_CASE("a planted prior of variances is recovered, with its trend", "[stats]"
   CHECK_THAT(prior.df, near(6, 0.4));  // Its standard error is 0.13.
   CHECK(gap(prior.variances.array().log(), 2 * level) <
         0.13);  // 0.025 a bin, and 0.05 at the ends.
-  CHECK(stats::variance_prior(df.tail(50), df.tail(50), stats::Trend(50)).df == 1000);
+  CHECK(stats::variance_prior(df.tail(50), df.tail(50), stats::Trend()).df == 1000);
 }

@@ -46,10 +46,11 @@ inline Artefacts describe_artefacts(const Noise& noise) {
   return artefacts;
 }
 
-inline Tests test_genes(const Data& data, const GeneFits& fits, const Noise& noise, int threads) {
-  const Matrix<double> scores = fits.estimates.cwiseQuotient(fits.unit_variances.cwiseSqrt());
+inline Tests test_genes(const Data& data, GeneFits fits, const Noise& noise, int threads) {
   Tests tests;
-  tests.effects = fits.estimates;
+  Matrix<double> scores = std::move(fits.unit_variances);
+  scores = fits.estimates.cwiseQuotient(scores.cwiseSqrt());
+  tests.effects = std::move(fits.estimates);
   tests.t = divide_rows(scores, fits.variances().cwiseSqrt());
   tests.df = fits.pooled_df();
   tests.q.resizeLike(scores);
@@ -57,9 +58,8 @@ inline Tests test_genes(const Data& data, const GeneFits& fits, const Noise& noi
   tests.array_scales = noise.arrays.scales;
   tests.artefacts = describe_artefacts(noise);
 
-  tests.prior = fits.prior;
-
   const NullScores null(data, fits, noise, threads);
+  tests.prior = std::exchange(fits, {}).prior;  // The rest makes room for counting.
   tests.null_scores = null.per_gene();
   const double null_square = null.central_square();
   for (Index contrast = 0; contrast < scores.cols(); ++contrast) {
@@ -72,10 +72,14 @@ inline Tests test_genes(const Data& data, const GeneFits& fits, const Noise& noi
   return tests;
 }
 
-/// Whether another round would find the same noise.
-inline bool is_settled(const ArrayNoise& before, const ArrayNoise& after) {
-  return before.artefacts.cols() + after.artefacts.cols() == 0 &&
-         (after.scales.array() / before.scales.array() - 1).abs().maxCoeff() < 0.03;
+/// Whether the last round changed so little that another would make no difference.
+inline bool is_settled(const Noise& before, const Noise& after) {
+  const auto is_near = [](const Vector<double>& a, const Vector<double>& b, double tolerance) {
+    return a.size() == b.size() && ((a - b).array().abs() < tolerance).all();
+  };
+  return is_near(before.arrays.scales, after.arrays.scales, 0.03) &&
+         is_near(before.reaches, after.reaches, 0.02) &&
+         is_near(before.strengths.cwiseInverse(), after.strengths.cwiseInverse(), 0.03);
 }
 
 /// The other reading of the artefacts that lie mostly within the design: that part is biology.
@@ -106,25 +110,25 @@ inline std::optional<Tests> calibrated_rule(Data& data, const Model& model, cons
                                             Monitor& monitor) {
   const int threads = options.execution.threads;
   const Index arrays = data.values.cols();
-  const stats::Trend trend = options.trend && data.intensity.size() > 0
-                                 ? stats::Trend(data.intensity)
-                                 : stats::Trend(data.values.rows());
+  const stats::Trend trend =
+      options.trend && data.intensity.size() > 0 ? stats::Trend(data.intensity) : stats::Trend();
   Noise noise{{Vector<double>::Ones(arrays), Matrix<double>(arrays, 0)}, {}, {}, {}};
   GeneFits fits = fit_genes(data, model, noise.arrays, trend, threads);
   for (Index round = 0; round < noise_rounds; ++round) {
     if (!monitor.proceed()) return std::nullopt;
-    const ArrayNoise before = noise.arrays;
-    noise = learn_noise(data.values, model, before, fits, options);
+    const Noise before =
+        std::exchange(noise, learn_noise(data.values, model, noise.arrays, fits, options));
+    fits = {};  // Its memory serves the next.
     fits = fit_genes(data, model, noise.arrays, trend, threads);
     monitor.finish_item();
-    if (is_settled(before, noise.arrays)) break;
+    if (is_settled(before, noise)) break;
   }
-  Tests tests = test_genes(data, fits, noise, threads);
+  Tests tests = test_genes(data, std::move(fits), noise, threads);
   if ((noise.reaches.array() <= 1).all()) return tests;
 
   noise = as_biology(std::move(noise), model);
-  fits = fit_genes(data, model, noise.arrays, trend, threads);
-  return cautious(tests, test_genes(data, fits, noise, threads));
+  return cautious(tests, test_genes(data, fit_genes(data, model, noise.arrays, trend, threads),
+                                    noise, threads));
 }
 
 }  // namespace detail

@@ -1,8 +1,8 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/projection.hpp>
 #include <factome/cfa/invalid_array.hpp>
+#include <factome/cfa/projection.hpp>
 #include <factome/core/gram.hpp>
 #include <factome/core/symmetric_eigen.hpp>
 
@@ -21,9 +21,20 @@ struct Correlation {
                                        const Matrix<double>& directions, int threads) const {
     return centred_product(values, means, divide_rows(directions, sds), threads);
   }
+
+  /// The genes' scores on some factors, with sd 1; zero for an empty factor.
+  [[nodiscard]] Matrix<double> scores(const Matrix<double>& values, const Indices& chosen,
+                                      int threads) const {
+    Matrix<double> directions = pick_columns(factors.vectors, chosen);
+    for (Index place = 0; place < directions.cols(); ++place) {
+      const double variance = factors.values(chosen[place]);
+      directions.col(place) *= variance > 1e-12 * factors.values(0) ? 1 / std::sqrt(variance) : 0;
+    }
+    return project(values, directions, threads);
+  }
 };
 
-inline Correlation correlate( const Matrix<double>& values, int threads) {
+inline Correlation correlate(const Matrix<double>& values, int threads) {
   Correlation result;
   result.means = values.colwise().mean();
   const Matrix<double> covariance =

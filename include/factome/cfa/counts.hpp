@@ -84,9 +84,9 @@ inline Counts from_counts(Matrix<double> reads, const CountFilter& filter) {
 
 /// RNA-seq counts, as log2(count / size factor + 1).
 /// @param reads Genes x samples, NaN for missing.
-template <RealMatrix Values>
-[[nodiscard]] Counts counts(const Values& reads, const CountFilter& filter = {}) {
-  return detail::from_counts(reads.template cast<double>(), filter);
+template <InputMatrix Values>
+[[nodiscard]] Counts counts(Values&& reads, const CountFilter& filter = {}) {
+  return detail::from_counts(detail::owned(std::forward<Values>(reads)), filter);
 }
 
 }  // namespace factome::cfa

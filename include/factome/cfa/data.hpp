@@ -4,6 +4,7 @@
 #include <factome/cfa/invalid_array.hpp>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -25,7 +26,18 @@ struct Data {
   bool centred = false;  ///< What all arrays share is gone, so the design needs its intercept.
 };
 
+/// Any real matrix. A `Matrix<double>` that is moved in is worked on in place; others are copied.
+template <class Type>
+concept InputMatrix = RealMatrix<std::remove_cvref_t<Type>>;
+
 namespace detail {
+
+inline Matrix<double> owned(Matrix<double>&& values) { return std::move(values); }
+
+template <RealMatrix Values>
+Matrix<double> owned(const Values& values) {
+  return values.template cast<double>();
+}
 
 inline void check_values(const Check& check, const Matrix<double>& values) {
   check.at_least("the number of genes", values.rows(), 3);
@@ -159,17 +171,17 @@ inline Data from_one_channel(const Check& check, Matrix<double> values) {
 /// Log2 ratios of Cy5 to Cy3 that are already normalised; they are used as they are.
 /// @param log_ratios Genes x arrays, NaN for missing.
 /// @param intensity Mean log2 intensity of each gene, if known.
-template <RealMatrix Values>
-[[nodiscard]] Data ratios(const Values& log_ratios, Vector<double> intensity = {}) {
-  return detail::from_ratios(log_ratios.template cast<double>(), std::move(intensity));
+template <InputMatrix Values>
+[[nodiscard]] Data ratios(Values&& log_ratios, Vector<double> intensity = {}) {
+  return detail::from_ratios(detail::owned(std::forward<Values>(log_ratios)), std::move(intensity));
 }
 
 /// Normalised log2 expression from one-channel arrays.
 /// @param log_expression Genes x arrays, NaN for missing.
-template <RealMatrix Values>
-[[nodiscard]] Data one_channel(const Values& log_expression) {
+template <InputMatrix Values>
+[[nodiscard]] Data one_channel(Values&& log_expression) {
   return detail::from_one_channel(Check{"cfa::one_channel"},
-                                  log_expression.template cast<double>());
+                                  detail::owned(std::forward<Values>(log_expression)));
 }
 
 }  // namespace factome::cfa

@@ -32,19 +32,6 @@ struct Factors {
 
 namespace detail {
 
-/// How many noise factors show the overlap that arises without biology.
-inline constexpr Index baseline_factors = 4;
-
-/// Directions along which the standardised values have sd 1; zero for an empty factor.
-inline Matrix<double> score_directions(const Eigenpairs& factors, const Indices& chosen) {
-  Matrix<double> directions = pick_columns(factors.vectors, chosen);
-  for (Index place = 0; place < directions.cols(); ++place) {
-    const double variance = factors.values(chosen[place]);
-    directions.col(place) *= variance > 1e-12 * factors.values(0) ? 1 / std::sqrt(variance) : 0;
-  }
-  return directions;
-}
-
 /// A factor mirrors the design if self-self arrays do not load on it, dye swaps load with opposite
 /// signs and replicates alike: that is, if it lies in the span of the effects.
 /// @param model Orthonormal, for the standardised arrays.
@@ -78,10 +65,9 @@ inline Factors find_factors(const Matrix<double>& values, const Correlation& cor
   for (Index k = 0; k + 1 < arrays && pairs.values(k) > 1e-10 * pairs.values(0); ++k) {
     const bool mirrors = factors.all[k].adjusted_p <= options.mirror_level;
     (mirrors ? factors.confirmed : factors.noise).push_back(k);
-    if (mirrors || std::ssize(factors.noise) <= baseline_factors) scored = std::max(scored, k + 1);
+    if (mirrors) scored = std::max(scored, k + 1);
   }
-  factors.scores = correlation.project(values, score_directions(pairs, all_indices(scored)),
-                                       options.execution.threads);
+  factors.scores = correlation.scores(values, all_indices(scored), options.execution.threads);
   return factors;
 }
 

@@ -42,8 +42,11 @@ inline Correlation correlate_distinct(const Matrix<double>& values,
                                       const std::vector<Indices>& arrays, int threads) try {
   Correlation correlation = correlate(values, threads);
   for (Index array = 1; array < values.cols(); ++array) {
-    if (correlation.matrix.col(array).head(array).maxCoeff() > 1 - 1e-12) {
-      throw InvalidArray(array, "has the same values as another; list each array once");
+    for (Index other = 0; other < array; ++other) {
+      if (correlation.matrix(array, other) > 1 - 1e-12 &&
+          std::abs(correlation.sds(array) / correlation.sds(other) - 1) < 1e-9) {
+        throw InvalidArray(array, "has the same values as another; list each array once");
+      }
     }
   }
   return correlation;
@@ -61,7 +64,7 @@ inline void apply_paper_rule(const Matrix<double>& values, const Correlation& co
     warnings.emplace_back("no factor is left as noise, so nothing is selected; add replicates");
     return;
   }
-  result.noise_curve = noise_curve(values, correlation, factors, threads);
+  result.noise_curve = noise_curve(values, correlation, factors.noise, threads);
   const Matrix<double> scores = result.rotation.scores.size() > 0
                                     ? result.rotation.scores
                                     : pick_columns(factors.scores, factors.confirmed);
@@ -189,7 +192,12 @@ inline void restore_genes(const Data& data, Result& result) {
     result.contrasts = transpose_times(declared.effects, model.estimators());
     if (!apply_calibrated_rule(data, model, options, monitor, result)) return {};
   }
-  result.overlaps = overlaps(result.selected, result.factors);
+  if (result.selected.size() > 1) {
+    Indices strongest = result.factors.noise;
+    strongest.resize(std::min(strongest.size(), std::size_t{4}));
+    result.overlaps =
+        overlaps(result.selected, correlation.scores(data.values, strongest, threads));
+  }
   restore_genes(data, result);
   result.diagnostics.stop = Stop::converged;
   if (options.execution.progress) options.execution.progress(1, 1);

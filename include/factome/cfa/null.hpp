@@ -44,7 +44,7 @@ class NullScores {
  public:
   NullScores(const Data& data, const GeneFits& fits, const Noise& noise, int threads)
       : data_(data),
-        fits_(fits),
+        residual_maker_(fits.residual_maker),
         noise_(noise),
         directions_(null_directions(noise.factors)),
         squares_(fits.pooled_squares()),
@@ -71,11 +71,12 @@ class NullScores {
   }
 
   /// @param contrast Each gene's estimate, scaled to the variance of a noise score.
-  [[nodiscard]] Vector<double> q_values(const Vector<double>& contrast) const {
+  [[nodiscard]] Vector<double> q_values(Vector<double> contrast) const {
     // Both kinds of score are divided by an sd that treats them alike.
     const Vector<double> inverse_sds =
         ((df_.array() + 1) / (squares_ + contrast.cwiseAbs2()).array()).sqrt();
-    const stats::NullCounter counter(contrast.cwiseAbs().cwiseProduct(inverse_sds));
+    contrast = contrast.cwiseAbs().cwiseProduct(inverse_sds);
+    const stats::NullCounter counter(std::move(contrast));
     const auto add_factor = [&](tiles::Rows rows, const VectorView<double>& scores,
                                 Matrix<double>& tally) {
       counter.count(scores.cwiseAbs().cwiseProduct(inverse_sds.segment(rows.first, rows.count)),
@@ -94,8 +95,9 @@ class NullScores {
     const Matrix<double> unscaled = divide_rows(directions, noise_.arrays.scales);
     const Matrix<double> in_rows = directions.transpose();
     const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
-      const auto add_tile = [&](tiles::Rows rows, const Matrix<double>&, Matrix<double>& scores) {
-        restore_scores(data_.gaps, fits_.residual_maker, in_rows, rows, scores);
+      const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>&,
+                                Matrix<double>& scores) {
+        restore_scores(data_.gaps, residual_maker_, in_rows, rows, scores);
         for (Index k = 0; k < scores.cols(); ++k)
           add_factor(rows, scores.col(k).head(rows.count), sum);
       };
@@ -106,7 +108,7 @@ class NullScores {
   }
 
   const Data& data_;
-  const GeneFits& fits_;
+  Matrix<double> residual_maker_;
   const Noise& noise_;
   Matrix<double> directions_;
   Vector<double> squares_;

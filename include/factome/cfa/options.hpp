@@ -15,7 +15,7 @@ struct Options {
   Rule rule = Rule::calibrated;
   double mirror_level = 0.05;  ///< A factor is confirmed at an adjusted p-value of at most this.
   bool rotate = false;         ///< Turn the confirmed factors towards the contrasts.
-  Index scores = 10;           ///< The least number of leading factors whose scores are kept.
+  Index scores = 3;            ///< The least number of leading factors whose scores are kept.
 
   // The calibrated rule.
   double fdr = 0.05;         ///< Genes with q up to this are selected.

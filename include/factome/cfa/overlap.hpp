@@ -1,7 +1,6 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/factors.hpp>
 #include <factome/cfa/paper_rule.hpp>
 #include <iterator>
 #include <vector>
@@ -52,22 +51,21 @@ inline Indices most_extreme(const VectorView<double>& scores, Index count) {
 }
 
 /// Of every two lists, each in ascending order of gene.
-inline std::vector<Overlap> overlaps(const std::vector<Indices>& lists, const Factors& factors) {
+inline std::vector<Overlap> overlaps(const std::vector<Indices>& lists,
+                                     const Matrix<double>& noise_scores) {
   std::vector<Overlap> all;
-  if (lists.size() < 2) return all;
-  const Index noise = std::min(baseline_factors, std::ssize(factors.noise));
+  const Index noise = noise_scores.cols();
   std::vector<std::vector<Indices>> stand_ins(lists.size());
   for (std::size_t list = 0; list < lists.size(); ++list) {
     for (Index k = 0; k < noise; ++k) {
-      stand_ins[list].push_back(
-          most_extreme(factors.scores.col(factors.noise[k]), std::ssize(lists[list])));
+      stand_ins[list].push_back(most_extreme(noise_scores.col(k), std::ssize(lists[list])));
     }
   }
   for (Index first = 0; first < std::ssize(lists); ++first) {
     for (Index second = first + 1; second < std::ssize(lists); ++second) {
       Overlap overlap{first, second, shared_genes(lists[first], lists[second]),
                       static_cast<double>(lists[first].size() * lists[second].size()) /
-                          static_cast<double>(factors.scores.rows())};
+                          static_cast<double>(noise_scores.rows())};
       for (Index pair = 0; pair < noise * noise; ++pair) {
         if (pair / noise == pair % noise) continue;
         const auto shared = static_cast<double>(

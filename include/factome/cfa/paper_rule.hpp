@@ -1,7 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/factors.hpp>
+#include <factome/cfa/correlation.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <vector>
@@ -46,18 +46,14 @@ inline void add_sorted(Matrix<double> scores, int threads, Vector<double>& sum) 
 
 /// The scores of the noise factors, sorted, averaged by rank and standardised.
 inline Vector<double> noise_curve(const Matrix<double>& values, const Correlation& correlation,
-                                  const Factors& factors, int threads) {
+                                  const Indices& noise, int threads) {
   Vector<double> curve = Vector<double>::Zero(values.rows());
   // A few factors at a time, since all their scores are as large as the data.
   const Index at_once = std::max(Index{5}, values.cols() / 25 * 5);
-  for (const tiles::Rows part : tiles::split({0, std::ssize(factors.noise)}, at_once)) {
-    const auto first = factors.noise.begin() + part.first;
+  for (const tiles::Rows part : tiles::split({0, std::ssize(noise)}, at_once)) {
+    const auto first = noise.begin() + part.first;
     const Indices chosen(first, first + part.count);
-    add_sorted(
-        chosen.back() < factors.scores.cols()
-            ? pick_columns(factors.scores, chosen)
-            : correlation.project(values, score_directions(correlation.factors, chosen), threads),
-        threads, curve);
+    add_sorted(correlation.scores(values, chosen, threads), threads, curve);
   }
   curve.array() -= curve.mean();
   return curve.normalized() * std::sqrt(static_cast<double>(curve.size() - 1));

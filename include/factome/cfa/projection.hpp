@@ -9,16 +9,22 @@
 namespace factome::cfa::detail {
 
 /// Gets some rows of the values and their product with the directions. Both may end in padding.
-using TileVisitor = std::function<void(tiles::Rows, const Matrix<double>&, Matrix<double>&)>;
+using TileVisitor = std::function<void(tiles::Rows, const MatrixView<double>&, Matrix<double>&)>;
 
 inline void project_tiles(const MatrixView<double>& values, tiles::Rows chunk,
                           const Vector<double>& centres, const Matrix<double>& directions,
                           const TileVisitor& visit) {
   Matrix<double> room = tiles::buffer<double>(chunk, values.cols());
   Matrix<double> product = tiles::buffer<double>(chunk, directions.cols());
+  // The processor can follow a few columns in place; more are best copied together first.
+  const bool in_place = values.cols() <= 32 && centres.isZero(0);
   for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<double>)) {
-    tiles::multiply<double>(tiles::load(values, rows, centres, room), directions, product);
-    visit(rows, room, product);
+    const MatrixView<double> tile =
+        in_place && rows.count % tiles::strip_rows<double> == 0
+            ? MatrixView<double>(values.middleRows(rows.first, rows.count))
+            : tiles::load(values, rows, centres, room);
+    tiles::multiply<double>(tile, directions, product);
+    visit(rows, tile, product);
   }
 }
 
@@ -34,7 +40,7 @@ inline Matrix<double> centred_product(const Matrix<double>& values, const Vector
   Matrix<double> whole(values.rows(), directions.cols());
   for_each_chunk(values.rows(), threads, [&](tiles::Rows chunk) {
     project_tiles(values, chunk, centres, directions,
-                  [&](tiles::Rows rows, const Matrix<double>&, const Matrix<double>& product) {
+                  [&](tiles::Rows rows, const MatrixView<double>&, const Matrix<double>& product) {
                     whole.middleRows(rows.first, rows.count) = product.topRows(rows.count);
                   });
   });

@@ -56,11 +56,12 @@ inline void regress(const Matrix<double>& values, const Model& model, const Matr
   fits.estimates.setZero(values.rows(), model.contrasts.cols());
   fits.response.setZero(values.rows());
   fits.squares.setZero(values.rows());
-  const auto add_tile = [&](tiles::Rows rows, const Matrix<double>& tile,
+  const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& tile,
                             const Matrix<double>& coordinates) {
     auto squares = fits.squares.segment(rows.first, rows.count);
     for (Index array = 0; array < tile.cols(); ++array) {
-      squares += tile.col(array).head(rows.count).cwiseAbs2() * std::pow(scales(array), -2);
+      squares +=
+          tile.col(array).head(rows.count).cwiseAbs2() * (1 / (scales(array) * scales(array)));
     }
     for (Index column = 0; column < basis.cols(); ++column) {
       const auto coordinate = coordinates.col(column).head(rows.count);

@@ -41,8 +41,8 @@ struct TwoColourOptions {
 namespace detail {
 
 /// Standardises the filled log intensities, and takes out their first factor.
-inline Channel remove_common_factor( Matrix<double>& logs, int threads) {
-  const Correlation correlation = correlate( logs, threads);
+inline Channel remove_common_factor(Matrix<double>& logs, int threads) {
+  const Correlation correlation = correlate(logs, threads);
   const double variance = correlation.factors.values(0);
   Vector<double> direction = correlation.factors.vectors.col(0);
   if (direction.sum() < 0) direction *= -1;
@@ -68,11 +68,11 @@ inline Indices poor_arrays(const Channel& red, const Channel& green) {
 }
 
 /// Leaves the residuals, whose columns have mean 0, in place of the log intensities.
-inline Hybridisation remove_common_factors( Matrix<double>& red,
-                                           Matrix<double>& green, int threads) {
+inline Hybridisation remove_common_factors(Matrix<double>& red, Matrix<double>& green,
+                                           int threads) {
   Hybridisation result;
-  result.red = remove_common_factor( red, threads);
-  result.green = remove_common_factor( green, threads);
+  result.red = remove_common_factor(red, threads);
+  result.green = remove_common_factor(green, threads);
   result.poor_arrays = poor_arrays(result.red, result.green);
   const Vector<double> products = red.cwiseProduct(green).colwise().sum();
   const Vector<double> red_norms = red.colwise().norm();
@@ -109,11 +109,11 @@ inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
 
   if (options.normalised) {
     Matrix<double> log_ratios = data.values - green;
-    Hybridisation found = remove_common_factors( data.values, green, options.threads);
+    Hybridisation found = remove_common_factors(data.values, green, options.threads);
     data.values = std::move(log_ratios);
     return {std::move(data), std::move(found)};
   }
-  Hybridisation found = remove_common_factors( data.values, green, options.threads);
+  Hybridisation found = remove_common_factors(data.values, green, options.threads);
   // The paper divides the residuals, but they are logarithms about 0: their difference is the
   // ratio.
   const double variances = found.red.sds.squaredNorm() + found.green.sds.squaredNorm();
@@ -128,11 +128,10 @@ inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
 /// Log2 ratios from the foreground intensities of two-colour arrays.
 /// @param red Cy5, spots x arrays. NaN marks a missing or flagged spot.
 /// @param green Cy3.
-template <RealMatrix Red, RealMatrix Green>
-[[nodiscard]] TwoColour two_colour(const Red& red, const Green& green,
-                                   const TwoColourOptions& options = {}) {
-  return detail::from_two_colours(red.template cast<double>(), green.template cast<double>(),
-                                  options);
+template <InputMatrix Red, InputMatrix Green>
+[[nodiscard]] TwoColour two_colour(Red&& red, Green&& green, const TwoColourOptions& options = {}) {
+  return detail::from_two_colours(detail::owned(std::forward<Red>(red)),
+                                  detail::owned(std::forward<Green>(green)), options);
 }
 
 }  // namespace factome::cfa

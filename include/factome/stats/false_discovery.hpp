@@ -1,9 +1,11 @@
 #pragma once
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
 #include <factome/stats/ladder.hpp>
+#include <utility>
 
 namespace factome::stats {
 
@@ -22,14 +24,20 @@ class NullCounter {
   /// For each k, how many null statistics reached exactly k observed ones. Tallies can be added.
   using Tally = Eigen::Ref<Vector<double>>;
 
-  explicit NullCounter(const VectorView<double>& observed)
-      : observed_(observed), ladder_(observed) {}
+  explicit NullCounter(Vector<double> observed)
+      : observed_(std::move(observed)), ladder_(observed_) {}
 
   [[nodiscard]] Index tally_size() const { return observed_.size() + 1; }
 
   /// NaN reaches nothing.
   void count(const VectorView<double>& null, Tally tally) const {
-    for (const double value : null) tally(ladder_.at_most(value)) += 1;
+    // Ranking a batch first lets the look-ups overlap; a store between two would stall the second.
+    std::array<Index, 256> ranks{};
+    for (Index first = 0; first < null.size(); first += std::ssize(ranks)) {
+      const Index size = std::min(std::ssize(ranks), null.size() - first);
+      for (Index k = 0; k < size; ++k) ranks[k] = ladder_.at_most(null(first + k));
+      for (Index k = 0; k < size; ++k) tally(ranks[k]) += 1;
+    }
   }
 
   /// NaN where the statistic is NaN.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <factome/core/matrix.hpp>
 #include <factome/core/radix_sort.hpp>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -14,11 +15,11 @@ namespace factome::stats {
 class Ladder {
  public:
   /// NaN is left out.
-  explicit Ladder(const VectorView<double>& values) : rungs_(values.begin(), values.end()) {
-    std::erase_if(rungs_, [](double value) { return std::isnan(value); });
-    RadixSorter sorter;
-    sorter.sort(rungs_);
-    std::copy(sorter.sorted().begin(), sorter.sorted().end(), rungs_.begin());
+  explicit Ladder(const VectorView<double>& values) {
+    rungs_.reserve(values.size() + stride);
+    std::copy_if(values.begin(), values.end(), std::back_inserter(rungs_),
+                 [](double value) { return !std::isnan(value); });
+    sort(rungs_);
     size_ = std::ssize(rungs_);
     if (size_ > 1) {
       lowest_ = rungs_.front();
@@ -28,7 +29,7 @@ class Ladder {
     first_in_cell_.resize(static_cast<std::size_t>(last_cell_) + 2);
     for (const double rung : rungs_) ++first_in_cell_[cell(rung) + 1];
     std::partial_sum(first_in_cell_.begin(), first_in_cell_.end(), first_in_cell_.begin());
-    rungs_.push_back(missing_value<>);  // Stops every climb.
+    rungs_.resize(rungs_.size() + stride, missing_value<>);  // Stops every climb.
   }
 
   [[nodiscard]] Index size() const { return size_; }
@@ -36,17 +37,26 @@ class Ladder {
   /// How many of the values are at most `value`; 0 for NaN.
   [[nodiscard]] Index at_most(double value) const {
     const Index home = cell(value);
-    Index rank = first_in_cell_[home];
-    // Three steps without a branch cross nearly every cell.
-    for (int step = 0; step < 3; ++step) rank += static_cast<Index>(rungs_[rank] <= value);
-    if (rungs_[rank] <= value) [[unlikely]] {
-      const auto first = rungs_.begin();
-      return std::upper_bound(first + rank, first + first_in_cell_[home + 1], value) - first;
+    const Index first = first_in_cell_[home];
+    // One stride, without a branch, crosses nearly every cell.
+    Index passed = 0;
+    for (Index step = 0; step < stride; ++step) passed += rungs_[first + step] <= value ? 1 : 0;
+    if (passed == stride) [[unlikely]] {
+      const auto rungs = rungs_.begin();
+      return std::upper_bound(rungs + first, rungs + first_in_cell_[home + 1], value) - rungs;
     }
-    return rank;
+    return first + passed;
   }
 
  private:
+  static constexpr Index stride = 4;
+
+  static void sort(std::vector<double>& values) {
+    RadixSorter sorter;
+    sorter.sort(values);
+    values.assign(sorter.sorted().begin(), sorter.sorted().end());
+  }
+
   /// Never falls as `value` rises. NaN, as from an infinite or empty range, goes to cell 0.
   [[nodiscard]] Index cell(double value) const {
     const double place = (value - lowest_) * cells_per_unit_;

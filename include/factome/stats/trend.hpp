@@ -13,7 +13,7 @@ namespace factome::stats {
 class Trend {
  public:
   /// Without a covariate, the trend is the mean.
-  explicit Trend(Index items) : places_(items) {}
+  Trend() = default;
 
   /// @param covariate Finite.
   explicit Trend(const VectorView<double>& covariate) : places_(covariate.size()) {
@@ -33,6 +33,7 @@ class Trend {
 
   /// The trend of `values` at each item. NaN takes no part in it.
   [[nodiscard]] Vector<double> operator()(const VectorView<double>& values) const {
+    if (places_.empty()) return Vector<double>::Constant(values.size(), mean(values));
     const Vector<double> means = bin_means(values);
     Vector<double> trend(values.size());
     for (Index item = 0; item < values.size(); ++item) {
@@ -48,6 +49,12 @@ class Trend {
     Index left = 0;    ///< The bin whose centre is next below.
     double share = 0;  ///< Of the way from there to the next centre.
   };
+
+  static double mean(const VectorView<double>& values) {
+    if (const double plain = values.mean(); !std::isnan(plain)) return plain;
+    const auto absent = values.array().isNaN();
+    return absent.select(0, values).sum() / static_cast<double>(values.size() - absent.count());
+  }
 
   /// Tied items stay in one bin, and no bin is empty.
   static Vector<double> inner_edges(const VectorView<double>& covariate) {
@@ -74,7 +81,7 @@ class Trend {
     }
     Vector<double> means(bins_ + 1);
     for (Index bin = 0; bin < bins_; ++bin) {
-      means(bin) = counts(bin) > 0 ? sums(bin) / counts(bin) : sums.sum() / counts.sum();
+      means(bin) = counts(bin) > 0 ? sums(bin) / counts(bin) : mean(values);
     }
     means(bins_) = means(bins_ - 1);
     return means;

@@ -5,6 +5,7 @@
 #include <factome/core/median.hpp>
 #include <factome/core/special.hpp>
 #include <factome/stats/trend.hpp>
+#include <vector>
 
 namespace factome::stats {
 
@@ -39,24 +40,29 @@ inline void raise_zeros(Vector<double>& variances) {
 
   // The mean and variance of the log of a chi-squared variate over its degrees of freedom.
   const auto log_bias = [](double freedom) { return digamma(freedom / 2) - std::log(freedom / 2); };
-  const auto most = static_cast<Index>(df.array().isNaN().select(0, df).maxCoeff());
-  Vector<double> biases(most + 1);
-  Vector<double> spreads(most + 1);
-  for (Index freedom = 1; freedom <= most; ++freedom) {
-    biases(freedom) = log_bias(static_cast<double>(freedom));
-    spreads(freedom) = trigamma(static_cast<double>(freedom) / 2);
+  // Few different degrees of freedom occur, so each is looked up once.
+  std::vector<double> biases;
+  Indices features;
+  for (Index feature = 0; feature < logs.size(); ++feature) {
+    if (std::isnan(logs(feature))) continue;
+    const auto place = static_cast<std::size_t>(df(feature)) - 1;
+    while (biases.size() <= place) {
+      biases.push_back(log_bias(static_cast<double>(biases.size() + 1)));
+      features.push_back(0);
+    }
+    logs(feature) -= biases[place];
+    ++features[place];
   }
   double count = 0;
   double sampling_variance = 0;
-  for (Index feature = 0; feature < logs.size(); ++feature) {
-    if (std::isnan(logs(feature))) continue;
-    logs(feature) -= biases(static_cast<Index>(df(feature)));
-    sampling_variance += spreads(static_cast<Index>(df(feature)));
-    count += 1;
+  for (double freedom = 0; const Index having : features) {
+    count += static_cast<double>(having);
+    sampling_variance += static_cast<double>(having) * trigamma(++freedom / 2);
   }
 
   const Vector<double> expected = trend(logs);
-  logs = logs.array().isNaN().select(0, logs - expected);
+  logs -= expected;
+  for (double& rest : logs) rest = std::isnan(rest) ? 0 : rest;
   const double scatter = logs.squaredNorm() - logs.sum() * logs.sum() / count;
   const double excess = scatter / (count - 1) - sampling_variance / count;
   const double prior_df = excess > 0.002 ? std::min(1000.0, 2 * inverse_trigamma(excess)) : 1000;
