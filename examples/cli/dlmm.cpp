@@ -5,6 +5,7 @@
 #include "common/run.hpp"
 #include "dlmm/input.hpp"
 #include "dlmm/simulate.hpp"
+#include "dlmm/steps.hpp"
 #include "dlmm/tables.hpp"
 
 namespace factome::cli {
@@ -13,6 +14,7 @@ namespace {
 struct DlmmArguments {
   CommonArguments common;
   CohortFiles files;
+  std::string sets;
   double baseline = missing_value<>;
   bool no_clip = false;
   dlmm::Options options;
@@ -35,65 +37,41 @@ void review_samples(Run& run, const Names& names, const dlmm::Segmentation<doubl
   }
 }
 
+std::string outcome_of(const Cohort& cohort, const dlmm::Association<double>& genes,
+                       const dlmm::Options& options) {
+  std::string outcome = text("Segmented ", cohort.samples.size(),
+                             cohort.samples.size() == 1 ? " sample" : " samples");
+  if (cohort.expression.size() == 0) return outcome;
+  outcome += text(" and ranked ", genes.gene_scores.array().isFinite().count(), " genes");
+  if (options.permutations == 0) return outcome;
+  return text(outcome, "; at q <= 0.05 are ", (genes.q.array() <= 0.05).count(), " by score and ",
+              (genes.correlation_q.array() <= 0.05).count(), " by correlation");
+}
+
 void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
-  Run run(command, arguments.common, dlmm_files());
+  Names files = dlmm_files();
+  files.insert(files.end(), {sample_tests_file, enrichment_file});
+  Run run(command, arguments.common, files);
   arguments.files.centre_segments =
       std::isnan(arguments.baseline) && arguments.files.baselines.empty();
   const Cohort cohort = read_cohort(run, arguments.files);
-  const bool with_expression = cohort.expression.size() > 0;
-
+  const SampleFacts facts = read_sample_facts(run, arguments.files, cohort.samples);
+  const std::vector<PlacedSet> sets = read_enrichment_sets(run, arguments.sets, cohort.genes);
   dlmm::Options& options = arguments.options;
   options.clip = !arguments.no_clip;
   options.baselines =
       read_baselines(run, arguments.files.baselines, arguments.baseline, cohort.samples);
-  options.normals = cohort.normals;
-  if (with_expression) {
-    Check{"dlmm::fit"}.at_least("draws", options.draws, 1);
-  } else {
-    options.draws = 0;
-  }
-  options.seed = arguments.common.seed;
-  for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
 
-  options.execution = run.execution("Segmenting");
-  dlmm::Result<double> result{dlmm::segment(cohort.copy_number, cohort.chromosomes, options), {}};
-  stop_if_interrupted();
-  review_samples(run, cohort.samples, result.copy_number, arguments.files.copy_number);
-  std::string outcome = text("Segmented ", cohort.samples.size(),
-                             cohort.samples.size() == 1 ? " sample" : " samples");
-
-  if (with_expression) {
-    options.execution = run.execution("Scoring genes");
-    result.expression =
-        dlmm::associate(result.copy_number, cohort.expression, cohort.gene_probes, options);
-    stop_if_interrupted();
-    const dlmm::Association<double>& genes = result.expression;
-    for (const std::string& warning : genes.diagnostics.warnings) run.warn(warning);
-    run.summary("signature") = {{"threshold", genes.threshold},
-                                {"least_samples", genes.least_samples},
-                                {"genes", genes.signature.size()}};
-    outcome += text(" and ranked ", genes.gene_scores.array().isFinite().count(), " genes");
-    if (options.permutations > 0) {
-      outcome += text("; at q <= 0.05 are ", (genes.q.array() <= 0.05).count(), " by score and ",
-                      (genes.correlation_q.array() <= 0.05).count(), " by correlation");
-    }
-  }
+  const dlmm::Result<double> result = fit_cohort(run, cohort, options);
   write_dlmm_tables(run, cohort, result);
-  run.finish(outcome);
-}
-
-void add_cohort_arguments(CLI::App& command, CohortFiles& files) {
-  add_assay_arguments(command, files);
-  auto* samples = add_input(command, "--samples", files.samples, "Sample attributes");
-  add_input(command, "--baselines", files.baselines,
-            "The normal level of some samples: id, baseline");
-  auto* group =
-      command.add_option("--group", files.group, "The column of --samples that holds groups")
-          ->needs(samples);
-  samples->needs(group);
-  command.add_option("--normal-group", files.normal_group, "The group of normal samples")
-      ->needs(group);
-  command.add_flag("--no-centre", files.keep_offsets, "Keep each sample's offset in expression");
+  if (cohort.expression.size() > 0)
+    write_sample_tests(run, facts, {signature_index(cohort, result.expression)});
+  if (!sets.empty()) {
+    write_enrichment(run, sets, cohort.genes, cohort.expression,
+                     [&](Index gene) { return result.expression.skipped[gene].empty(); },
+                     {{"signature", result.expression.signature}});
+  }
+  run.finish(outcome_of(cohort, result.expression, options));
 }
 
 void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {
@@ -131,7 +109,11 @@ void add_dlmm(CLI::App& program, CLI::App& simulate) {
   const auto arguments = std::make_shared<DlmmArguments>();
   CLI::App& command = *program.add_subcommand(
       "dlmm", "Call copy number, and find the genes whose expression follows it");
-  add_cohort_arguments(command, arguments->files);
+  auto* expression = add_cohort_arguments(command, arguments->files);
+  add_input(command, "--baselines", arguments->files.baselines,
+            "The normal level of some samples: id, baseline");
+  add_input(command, "--sets", arguments->sets, "Gene sets (GMT) to seek in the signature")
+      ->needs(expression);
   add_sampler_arguments(command, *arguments);
   add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
@@ -145,4 +127,31 @@ void add_dlmm(CLI::App& program, CLI::App& simulate) {
 const Command dlmm_command("dlmm", add_dlmm);
 
 }  // namespace
+
+dlmm::Result<double> fit_cohort(Run& run, const Cohort& cohort, dlmm::Options options) {
+  const bool with_expression = cohort.expression.size() > 0;
+  if (!with_expression) options.draws = 0;
+  Check{"dlmm::fit"}.at_least("draws", options.draws, with_expression ? 1 : 0);
+  options.normals = cohort.normals;
+  options.seed = run.arguments().seed;
+  for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
+
+  options.execution = run.execution("Segmenting");
+  dlmm::Result<double> result{dlmm::segment(cohort.copy_number, cohort.chromosomes, options), {}};
+  stop_if_interrupted();
+  review_samples(run, cohort.samples, result.copy_number, cohort.origin);
+  if (!with_expression) return result;
+
+  options.execution = run.execution("Scoring genes");
+  result.expression =
+      dlmm::associate(result.copy_number, cohort.expression, cohort.gene_probes, options);
+  stop_if_interrupted();
+  const dlmm::Association<double>& genes = result.expression;
+  for (const std::string& warning : genes.diagnostics.warnings) run.warn(warning);
+  run.summary("signature") = {{"threshold", genes.threshold},
+                              {"least_samples", genes.least_samples},
+                              {"genes", genes.signature.size()}};
+  return result;
+}
+
 }  // namespace factome::cli

@@ -6,6 +6,8 @@
 #include "commands.hpp"
 #include "common/inputs.hpp"
 #include "common/run.hpp"
+#include "efa/expression.hpp"
+#include "efa/extras.hpp"
 #include "efa/input.hpp"
 #include "efa/simulate.hpp"
 #include "efa/tables.hpp"
@@ -19,6 +21,12 @@ struct EfaArguments {
   std::string sets;
   SizeLimits sizes;
   efa::Options options;
+  AssayFiles expression;
+  SampleFiles samples;
+  stats::AncovaOptions association;
+  bool residual = false;
+  Index resamples = 0;
+  Index sample_clusters = 0;
 };
 
 /// Passes on each kind of warning once, and returns the fitted sets, best first.
@@ -45,38 +53,82 @@ Indices review_fits(Run& run, const std::vector<PlacedSet>& sets,
     run.warn(text(names.size() == 1 ? "set " : text(names.size(), " sets, "),
                   genome::examples(names), ": ", warning));
   }
-  run.summary("convergence") = stops;
+  run.summary("convergence")["sets"] = stops;
   return order;
 }
 
 void run_efa(const CLI::App& command, EfaArguments& arguments) {
-  Run run(command, arguments.common, {"sets.tsv", "scores.tsv", "parameters.tsv"});
-  efa::Options& options = arguments.options;
-  const CallData data = read_calls(run, arguments.files, options.collapse);
-  const std::vector<PlacedSet> sets =
-      arguments.sets.empty()
-          ? std::vector<PlacedSet>{{"all", "NA", all_indices(data.calls.features())}}
-          : read_sets(run, arguments.sets, data.features, arguments.sizes);
+  Names files = association_files();
+  files.insert(files.end(), {"sets.tsv", "scores.tsv", "parameters.tsv", "resampling.tsv",
+                             "sample_clusters.tsv", sample_tests_file});
+  Run run(command, arguments.common, files);
+  const CallData data = read_calls(run, arguments.files, arguments.options.collapse);
+  Check{"efa::fit"}.in_range("sample_clusters", arguments.sample_clusters, 0, data.calls.samples());
+  std::vector<PlacedSet> sets;
+  if (!arguments.sets.empty())
+    sets = read_sets(run, arguments.sets, data.features, arguments.sizes);
+  const SampleFacts facts = read_sample_facts(run, arguments.samples, data.samples);
+  SetExpression expression;
+  if (!arguments.expression.expression.empty()) {
+    expression = read_set_expression(run, arguments.expression, data, arguments.residual);
+    expression.all_genes = sets.empty();
+    arguments.association.adjust = adjustment(facts, arguments.samples.adjust, expression.samples);
+  }
 
-  std::vector<efa::FeatureSet> feature_sets;
-  feature_sets.reserve(sets.size());
-  for (const PlacedSet& set : sets) feature_sets.push_back({set.rows, key_of(set.name)});
-  options.weights = data.weights;
-  options.seed = arguments.common.seed;
-  options.execution = run.execution("Fitting");
-  const auto fits = efa::fit_sets(data.calls, feature_sets, options);
-  stop_if_interrupted();
-
-  const EfaResults results{sets,
-                           fits,
-                           data.features.ids,
-                           data.samples,
-                           data.calls.states,
-                           options.factors,
-                           review_fits(run, sets, fits)};
-  write_efa_tables(run, results);
+  const EfaResults results = fit_call_sets(run, data, std::move(sets), arguments.options);
+  write_efa_tables(run, results, "scores.tsv");
+  std::vector<FactorTests> associations;
+  if (!expression.samples.empty()) {
+    associations = test_factors(run, results, expression, arguments.association);
+    write_association(run, results, expression, associations);
+  }
+  write_sample_tests(run, facts, {factor_scores(results)});
+  if (arguments.resamples > 0)
+    write_resampling(run, data, results, arguments.resamples, arguments.options);
+  if (arguments.sample_clusters > 0)
+    write_sample_clusters(run, data, results, arguments.sample_clusters);
   run.finish(text("Fitted ", results.order.size(), results.order.size() == 1 ? " set" : " sets",
                   " in ", data.samples.size(), " samples"));
+}
+
+/// The rows of expression that belong to each set.
+std::vector<Indices> expressed_members(const EfaResults& results, const SetExpression& expression) {
+  if (expression.all_genes) return {all_indices(expression.values.rows())};
+  std::vector<genome::GeneSet> sets;
+  sets.reserve(results.sets.size());
+  for (const PlacedSet& set : results.sets) sets.push_back({set.name, "", set.members});
+  std::vector<Indices> rows;
+  for (genome::MatchedSet& match : genome::match_sets(sets, expression.genes))
+    rows.push_back(std::move(match.rows));
+  if (std::all_of(rows.begin(), rows.end(), [](const Indices& genes) { return genes.empty(); })) {
+    throw InvalidInput(text("no member of the sets (", genome::examples(sets.front().members),
+                            ") is an id or symbol of the expression (",
+                            genome::examples(expression.genes.ids),
+                            "); give --genes with a symbol column"));
+  }
+  return rows;
+}
+
+void add_test_arguments(CLI::App& command, EfaArguments& arguments) {
+  auto* expression = add_input(command, "--expression", arguments.expression.expression,
+                               "Tests each factor against the expression of its set");
+  add_input(command, "--genes", arguments.expression.genes,
+            "Its annotation; not needed if its ids are probes")
+      ->needs(expression);
+  add_expression_scale(command, arguments.expression.scale);
+  add_sample_arguments(command, arguments.samples);
+  add_adjust_argument(command, arguments.samples);
+  command.get_option("--adjust")->needs(expression);
+  command.add_option("--permutations", arguments.association.permutations,
+                     "For the tests of expression");
+  command
+      .add_flag("--residual", arguments.residual,
+                "Test what each gene's own calls leave of its expression")
+      ->needs(expression);
+  command.add_option("--resamples", arguments.resamples,
+                     "Refits of each kind of null data, to test each set's KL");
+  command.add_option("--sample-clusters", arguments.sample_clusters,
+                     "Cluster the samples of each set into so many");
 }
 
 void add_input_arguments(CLI::App& command, EfaArguments& arguments) {
@@ -91,8 +143,7 @@ void add_input_arguments(CLI::App& command, EfaArguments& arguments) {
   add_input(command, "--calls", arguments.files.calls,
             "Hard calls instead: -1 loss, 0 normal, 1 gain, and -2, 2, 3")
       ->excludes(normal);
-  add_input(command, "--sets", arguments.sets,
-            "Gene sets (GMT); without it, all features are one set");
+  add_set_arguments(command, arguments.sets, arguments.sizes);
   add_input(command, "--probes", arguments.files.probes,
             "Annotation: id, chromosome, start, end, symbol");
   add_input(command, "--weights", arguments.files.weights, "Feature weights: id, weight");
@@ -127,11 +178,6 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
                              {"none", efa::Rotation::none}},
                             "aberration turns factor 1 to the share of aberrant calls");
   command.add_flag("--collapse", options.collapse, "Count each run of identical neighbours once");
-  command.add_option("--min-size", arguments.sizes.least, "Leave out sets with fewer features")
-      ->needs("--sets");
-  command
-      .add_option("--max-size", arguments.sizes.most, "Leave out sets with more; 0 for no limit")
-      ->needs("--sets");
   command.add_option("--tolerance", options.tolerance, "Of the objective");
   command.add_option("--max-passes", options.max_passes, "Passes over the data for each start");
 }
@@ -142,6 +188,7 @@ void add_efa(CLI::App& program, CLI::App& simulate) {
       *program.add_subcommand("efa", "Factor analysis of copy number call probabilities");
   add_input_arguments(command, *arguments);
   add_model_arguments(command, *arguments);
+  add_test_arguments(command, *arguments);
   add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
   command.footer(
@@ -154,4 +201,42 @@ void add_efa(CLI::App& program, CLI::App& simulate) {
 const Command efa_command("efa", add_efa);
 
 }  // namespace
+
+EfaResults fit_call_sets(Run& run, const CallData& data, std::vector<PlacedSet> sets,
+                         efa::Options options) {
+  if (sets.empty()) sets.push_back({"all", "NA", all_indices(data.calls.features())});
+  std::vector<efa::FeatureSet> feature_sets;
+  feature_sets.reserve(sets.size());
+  for (const PlacedSet& set : sets) feature_sets.push_back({set.rows, key_of(set.name)});
+  options.weights = data.weights;
+  options.seed = run.arguments().seed;
+  options.execution = run.execution("Fitting sets");
+  auto fits = efa::fit_sets(data.calls, feature_sets, options);
+  stop_if_interrupted();
+  Indices order = review_fits(run, sets, fits);
+  return {std::move(sets),   std::move(fits), data.features.ids, data.samples,
+          data.calls.states, options.factors, std::move(order)};
+}
+
+std::vector<FactorTests> test_factors(Run& run, const EfaResults& results,
+                                      const SetExpression& expression,
+                                      stats::AncovaOptions options) {
+  const std::vector<Indices> members = expressed_members(results, expression);
+  options.seed = run.arguments().seed;
+  std::vector<FactorTests> factors(results.factors);
+  for (Index factor = 0; FactorTests & tests : factors) {
+    for (const Index set : results.order) {
+      if (factor >= results.fits[set].scores.cols()) continue;
+      tests.sets.push_back(set);
+      tests.hypotheses.push_back(
+          {members[set], pick_rows(results.fits[set].scores.col(factor), expression.samples)});
+    }
+    options.execution = run.execution(text("Testing factor ", ++factor));
+    tests.ancova = stats::global_ancova(expression.values, tests.hypotheses, options);
+    stop_if_interrupted();
+  }
+  run.summary("matched")["expression_filled_with_means"] = factors.front().ancova.filled;
+  return factors;
+}
+
 }  // namespace factome::cli

@@ -35,7 +35,9 @@ std::string with_flag_names(const std::string& message, const CLI::App& program)
   const CLI::App* command = &program;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
   const std::size_t begin = message.find(": ");
-  if (!message.starts_with(command->get_name() + "::") || begin == std::string::npos)
+  const std::string place = message.substr(0, begin);
+  if (begin == std::string::npos || place.find("::") == std::string::npos ||
+      place.find_first_of("/. ") != std::string::npos)
     return message;
   const std::string rest = message.substr(begin + 2);
   const std::size_t end = std::min(rest.find(' '), rest.size());

@@ -9,6 +9,7 @@
 #include "shave/input.hpp"
 #include "shave/procedure.hpp"
 #include "shave/simulate.hpp"
+#include "shave/steps.hpp"
 #include "shave/tables.hpp"
 
 namespace factome::cli::shave {
@@ -54,7 +55,7 @@ std::string outcome_of(const shaving::Result& result) {
 
 void run_shave(const CLI::App& command, Arguments& arguments) {
   Names files = result_files();
-  files.emplace_back("new_profiles.tsv");
+  files.insert(files.end(), {"new_profiles.tsv", sample_tests_file, enrichment_file});
   Run run(command, arguments.common, files);
   shaving::Options& options = arguments.options;
   options.procedure = procedure_of(command, arguments.procedure);
@@ -64,7 +65,10 @@ void run_shave(const CLI::App& command, Arguments& arguments) {
   options.execution = run.execution("Shaving");
 
   const Data data = read_data(run, arguments.files);
-  options.outcome = read_outcome(run, arguments.files, data.labels.samples);
+  const SampleFacts facts = read_sample_facts(run, arguments.files, data.labels.samples);
+  options.outcome = read_outcome(run, arguments.files, facts.table);
+  const std::vector<PlacedSet> sets =
+      read_enrichment_sets(run, arguments.files.sets, data.labels.genes);
   LabelledMatrix<> unseen;
   if (!arguments.files.new_expression.empty()) {
     unseen = read_new_expression(run, arguments.files, data.labels.genes.ids);
@@ -74,6 +78,11 @@ void run_shave(const CLI::App& command, Arguments& arguments) {
   stop_if_interrupted();
 
   write_result(run, data.labels, result);
+  // A cluster that was sought to follow a column cannot be tested against it, or its correlates.
+  if (!options.supervised())
+    write_sample_tests(run, facts, {cluster_profiles(data.labels, result)});
+  if (!sets.empty())
+    write_cluster_enrichment(run, data.labels.genes, data.blocks.back(), result, sets);
   run.summary("convergence") = {{"stop", name(result.diagnostics.stop)},
                                 {"iterations", result.diagnostics.iterations}};
   if (!unseen.samples.empty()) {
@@ -92,8 +101,8 @@ void add_file_arguments(CLI::App& command, Arguments& arguments) {
   add_input(command, "--new-expression", files.new_expression,
             "Further samples to score on the clusters")
       ->needs(expression);
-  auto* samples =
-      add_input(command, "--samples", files.samples, "Sample attributes, for supervised shaving");
+  add_input(command, "--sets", files.sets, "Gene sets (GMT) to seek in the clusters");
+  auto* samples = add_sample_arguments(command, files);
   auto* group =
       command.add_option("--group", files.group, "The column of --samples that holds classes")
           ->needs(samples);
@@ -139,4 +148,14 @@ void add_shave(CLI::App& program, CLI::App& simulate) {
 const Command shave_command("shave", add_shave);
 
 }  // namespace
+
+shaving::Result fit_blocks(Run& run, const Matrix<double>& copy_number,
+                           const Matrix<double>& expression, shaving::Options options) {
+  options.seed = run.arguments().seed;
+  options.execution = run.execution("Shaving");
+  shaving::Result result = shaving::fit(copy_number, expression, options);
+  stop_if_interrupted();
+  return result;
+}
+
 }  // namespace factome::cli::shave

@@ -11,3 +11,4 @@
 #include <factome/io/samples.hpp>
 #include <factome/io/segments.hpp>
 #include <factome/io/table_writer.hpp>
+#include <factome/io/targets.hpp>

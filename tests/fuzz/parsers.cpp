@@ -32,6 +32,11 @@ void place_segments(const io::Path& path) {
   static_cast<void>(genome::segments_to_genes(segments, {{"1", 5, 50}, {"X", 1, 9}}));
 }
 
+void read_samples(const io::Path& path) {
+  static_cast<void>(io::read_targets(path));
+  static_cast<void>(io::read_name_map(path));
+}
+
 const Parser* parser = nullptr;
 
 }  // namespace
@@ -42,7 +47,11 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** argv) {
       {"fuzz_annotation", [](const io::Path& path) { return io::read_annotation(path); }},
       {"fuzz_cel", io::read_cel},
       {"fuzz_chip", io::read_chip},
+      {"fuzz_gal", io::read_gal},
       {"fuzz_gmt", io::read_gmt},
+      {"fuzz_imagene", [](const io::Path& path) { return io::read_arrays({{path, path}}); }},
+      {"fuzz_samples", read_samples},
+      {"fuzz_scanners", [](const io::Path& path) { return io::read_arrays({{path}}); }},
       {"fuzz_matrix", [](const io::Path& path) { return io::read_matrix(path); }},
       {"fuzz_model", read_model},
       {"fuzz_segments", place_segments},

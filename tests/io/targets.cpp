@@ -16,9 +16,12 @@ TEST_CASE("a sample table keeps every column as text", "[io]") {
   CHECK_REFUSED(samples.numbers("id"), "samples.csv:3: column \"id\" holds \"s1\"");
   CHECK_REFUSED(samples.column("sex"),
                 R"(samples.csv:2: no column is called "sex"; name one of "Age", "type")");
-  CHECK(io::read_sample_column(path, "Age").at("s2") == "007");
-  CHECK_REFUSED(io::read_sample_column(scratch.write("twice", "id,a\ns,x\ns,y\n"), "a"),
-                "twice:3: sample \"s\" occurs twice");
+  CHECK(samples.column("Age").front() == "007");
+
+  const auto series = io::read_sample_table(fixture("../fuzz/seeds/samples/series"));
+  CHECK((series.ids() == Names{"a", "b"} && series.header == Names{"id", "title", "age", "sex"}));
+  CHECK(series.column("sex") == Names{"", "f"});
+  CHECK(io::read_sample_table(fixture("../fuzz/seeds/samples/clinical")).ids() == Names{"p-01"});
 }
 
 TEST_CASE("targets give dyes, files and names under their usual headings", "[io]") {

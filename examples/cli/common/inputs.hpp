@@ -124,11 +124,20 @@ struct SizeLimits {
   Index most = 0;  ///< 0 for no limit.
 };
 
+inline void add_set_arguments(CLI::App& command, std::string& path, SizeLimits& sizes) {
+  auto* sets =
+      add_input(command, "--sets", path, "Gene sets (GMT); without it, all features are one set");
+  command.add_option("--min-size", sizes.least, "Leave out sets with fewer features")->needs(sets);
+  command.add_option("--max-size", sizes.most, "Leave out sets with more; 0 for no limit")
+      ->needs(sets);
+}
+
 /// A gene set as rows of the data.
 struct PlacedSet {
   std::string name;
   std::string description;
   Indices rows;
+  Names members = {};
 };
 
 /// Numbers the second and later sets of one name.
@@ -160,7 +169,8 @@ inline std::vector<PlacedSet> read_sets(Run& run, const std::string& path,
     matched += matches[set].matched_members;
     const Index size = std::ssize(matches[set].rows);
     if (size >= limits.least && (limits.most == 0 || size <= limits.most)) {
-      placed.push_back({sets[set].name, sets[set].description, matches[set].rows});
+      placed.push_back(
+          {sets[set].name, sets[set].description, matches[set].rows, sets[set].members});
     } else {
       dropped.push_back({{"set", sets[set].name}, {"size", size}});
     }

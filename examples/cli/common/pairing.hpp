@@ -140,8 +140,7 @@ inline PairedGenes read_paired_genes(Run& run, const AssayFiles& files) {
   const Indices probes = pick(joined.probes, genes);
   return {pick(copy_number.values, probes, samples),
           pick(expression.values, genes, pick(joined.columns, samples)),
-          genome::completed(genome::pick(expression.rows, genes),
-                            genome::pick(copy_number.rows, probes)),
+          genome::completed(genome::pick(expression.rows, genes), copy_number.rows, probes),
           pick(copy_number.samples, samples)};
 }
 

@@ -1,22 +1,43 @@
 #pragma once
 #include <algorithm>
 #include <factome/stats/median.hpp>
-#include <set>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "common/attributes.hpp"
 #include "common/pairing.hpp"
 #include "common/run.hpp"
 
 namespace factome::cli {
 
-struct CohortFiles : AssayFiles {
-  std::string samples;
+struct CohortFiles : AssayFiles, SampleFiles {
   std::string group;
   std::string normal_group;
   std::string baselines;
   bool keep_offsets = false;
+  bool paired_only = false;  ///< Leave out tumours that lack expression.
+};
+
+/// Returns --expression.
+inline CLI::Option* add_cohort_arguments(CLI::App& command, CohortFiles& files) {
+  auto* expression = add_assay_arguments(command, files);
+  auto* samples = add_sample_arguments(command, files);
+  auto* group =
+      command.add_option("--group", files.group, "The column of --samples that holds groups")
+          ->needs(samples);
+  command.add_option("--normal-group", files.normal_group, "The group of normal samples")
+      ->needs(group);
+  command.add_flag("--no-centre", files.keep_offsets, "Keep each sample's offset in expression");
+  return expression;
+}
+
+/// The names of the samples that have both kinds of data, in each file.
+struct SamplePairs {
+  Names copy_number;
+  Names expression;
+  genome::PairingCheck check;
 };
 
 /// Both kinds of data on one list of samples, in an order that does not depend on the files'.
@@ -32,33 +53,23 @@ struct Cohort {
   Matrix<double> expression;  ///< Empty if not given.
   genome::Annotation genes;
   Indices gene_probes;
+  SamplePairs pairs;
+  std::string origin;  ///< The file of copy number.
 };
 
-/// Each sample's entry in the column --group; empty strings where there is none.
-inline Names read_groups(const CohortFiles& files, const Names& samples) {
+/// Each sample's entry in the column --group, in one spelling; empty strings where there is none.
+inline Names read_groups(Run& run, const CohortFiles& files, const Names& samples) {
   if (files.group.empty()) return Names(samples.size());
-  Names ids;
-  Names entries;
-  for (const auto& [id, entry] : io::read_sample_column(files.samples, files.group)) {
-    ids.push_back(id);
-    entries.push_back(entry);
-  }
-  Names groups;
-  for (const Index row : genome::look_up_samples({ids, files.samples}, samples))
-    groups.push_back(row < 0 ? "" : entries[row]);
-  std::set<std::string> seen(groups.begin(), groups.end());
-  seen.erase("");
-  if (seen.empty()) {
-    Check{files.samples}.fail("gives no group to any sample of the data (",
-                              genome::examples(samples),
-                              "); use the same sample names in both files");
-  }
-  const auto is_normal = [&](const std::string& group) {
-    return genome::lower_case(group) == genome::lower_case(files.normal_group);
-  };
-  if (!files.normal_group.empty() && std::none_of(seen.begin(), seen.end(), is_normal)) {
+  Names groups = read_rows_of(run, files.samples, samples).column(files.group);
+  std::map<std::string, std::string> spellings;
+  for (std::string& group : groups)
+    group = io::is_missing(group)
+                ? ""
+                : spellings.try_emplace(genome::lower_case(group), group).first->second;
+  if (!files.normal_group.empty() && !spellings.contains(genome::lower_case(files.normal_group))) {
     Check{files.samples}.fail("no sample is in group \"", files.normal_group, "\"; give one of ",
-                              genome::examples({seen.begin(), seen.end()}), " to --normal-group");
+                              genome::examples(attribute_of("", groups).levels),
+                              " to --normal-group");
   }
   return groups;
 }
@@ -73,7 +84,7 @@ inline void choose_samples(Run& run, const CohortFiles& files, const Assay& copy
     names.push_back(expression.samples[column]);
     columns.push_back(column);
   }
-  const Names groups = read_groups(files, names);
+  const Names groups = read_groups(run, files, names);
   Indices dna;
   Indices rna;
   for (const Index sample : genome::name_order(names)) {
@@ -81,7 +92,9 @@ inline void choose_samples(Run& run, const CohortFiles& files, const Assay& copy
     const bool normal = genome::is_tcga_normal(names[sample]) ||
                         (!files.normal_group.empty() && genome::lower_case(groups[sample]) ==
                                                             genome::lower_case(files.normal_group));
-    if (!measured && !normal) continue;
+    const bool wanted =
+        files.paired_only ? columns[sample] >= 0 && (measured || normal) : measured || normal;
+    if (!wanted) continue;
     cohort.samples.push_back(names[sample]);
     cohort.normals.push_back(normal);
     cohort.groups.push_back(normal ? "" : groups[sample]);
@@ -106,10 +119,14 @@ inline Cohort read_cohort(Run& run, const CohortFiles& files) {
   if (!files.expression.empty()) {
     expression = read_expression(run, files);
     joined = join(run, copy_number, expression, files.reach);
+    const Indices paired = found(joined.columns);
+    cohort.pairs = {pick(copy_number.samples, paired),
+                    pick(expression.samples, pick(joined.columns, paired)), joined.check};
   }
   choose_samples(run, files, copy_number, expression, joined.columns, cohort);
   cohort.probes = std::move(copy_number.rows);
-  cohort.genes = std::move(expression.rows);
+  cohort.genes = genome::completed(std::move(expression.rows), cohort.probes, joined.probes);
+  cohort.origin = files.copy_number;
   cohort.gene_probes = std::move(joined.probes);
 
   // With few genes the median would take up their signal.

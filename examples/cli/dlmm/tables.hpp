@@ -97,18 +97,15 @@ inline void write_ranking(const Path& path, const Cohort& cohort,
             "probe", "distance", "skipped");
   for (const Index gene : fit.ranking) {
     const Index probe = cohort.gene_probes[gene];
-    const std::string& id = cohort.genes.ids[gene];
-    std::string symbol = cohort.genes.symbols[gene];
-    if (symbol.empty() && probe >= 0 && cohort.probes.ids[probe] == id)
-      symbol = cohort.probes.symbols[probe];
-    table.row(
-        id, fit.gene_scores(gene), fit.q(gene), fit.correlations(gene), fit.correlation_q(gene),
-        std::binary_search(fit.signature.begin(), fit.signature.end(), gene), or_missing(symbol),
-        or_missing((probe < 0 ? cohort.genes.loci[gene] : cohort.probes.loci[probe]).chromosome),
-        probe < 0 ? "NA" : cohort.probes.ids[probe],
-        probe < 0 ? missing_value<>
-                  : genome::distance(cohort.genes.loci[gene], cohort.probes.loci[probe]),
-        or_missing(fit.skipped[gene]));
+    table.row(cohort.genes.ids[gene], fit.gene_scores(gene), fit.q(gene), fit.correlations(gene),
+              fit.correlation_q(gene),
+              std::binary_search(fit.signature.begin(), fit.signature.end(), gene),
+              or_missing(cohort.genes.symbols[gene]),
+              or_missing(cohort.genes.loci[gene].chromosome),
+              probe < 0 ? "NA" : cohort.probes.ids[probe],
+              probe < 0 ? missing_value<>
+                        : genome::distance(cohort.genes.loci[gene], cohort.probes.loci[probe]),
+              or_missing(fit.skipped[gene]));
   }
   table.close();
 }

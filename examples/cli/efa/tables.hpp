@@ -10,19 +10,9 @@
 #include "common/inputs.hpp"
 #include "common/numbered.hpp"
 #include "common/run.hpp"
+#include "efa/steps.hpp"
 
 namespace factome::cli {
-
-/// Fitted sets, and the names for their tables.
-struct EfaResults {
-  const std::vector<PlacedSet>& sets;
-  const std::vector<efa::Result<double>>& fits;
-  const Names& features;
-  const Names& samples;
-  efa::States states;
-  Index factors;  ///< The most that any set may have.
-  Indices order;  ///< The sets that were fitted, best first.
-};
 
 /// Fills up with NA where a set has fewer factors than the table.
 inline Vector<double> padded(const Vector<double>& values, Index size) {
@@ -102,9 +92,9 @@ inline void write_sets(const Path& path, const EfaResults& results) {
   table.close();
 }
 
-inline void write_efa_tables(Run& run, const EfaResults& results) {
+inline void write_efa_tables(Run& run, const EfaResults& results, const std::string& scores_file) {
   write_sets(run.file("sets.tsv"), results);
-  write_scores(run.file("scores.tsv"), results);
+  write_scores(run.file(scores_file), results);
   write_parameters(run.file("parameters.tsv"), results);
 }
 

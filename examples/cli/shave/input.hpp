@@ -6,14 +6,15 @@
 #include <utility>
 #include <vector>
 
+#include "common/attributes.hpp"
 #include "common/pairing.hpp"
 #include "common/run.hpp"
 #include "shave/tables.hpp"
 
 namespace factome::cli::shave {
 
-struct Files : AssayFiles {
-  std::string samples;
+struct Files : AssayFiles, SampleFiles {
+  std::string sets;
   std::string group;
   std::string outcome;
   std::string new_expression;
@@ -52,80 +53,38 @@ inline Data read_data(Run& run, const Files& files) {
   return data;
 }
 
-/// Each sample's entry in a column of --samples; empty where there is none.
-inline Names read_entries(Run& run, const std::string& path, const std::string& column,
-                          const Names& samples) {
-  const std::map<std::string, std::string> by_id = io::read_sample_column(path, column);
-  Names ids;
-  for (const auto& row : by_id) ids.push_back(row.first);
-  Names entries;
-  Names unknown;
-  for (const Index row : genome::look_up_samples({ids, path}, samples)) {
-    if (row < 0) unknown.push_back(samples[entries.size()]);
-    entries.push_back(row < 0 ? "" : by_id.at(ids[row]));
+/// Empty for unsupervised shaving.
+inline Matrix<double> read_outcome(Run& run, const Files& files, const io::SampleTable& table) {
+  const std::string& column = files.group.empty() ? files.outcome : files.group;
+  if (column.empty()) return {};
+  const NamedAttribute outcome = attribute_of(column, table.column(column), !files.group.empty());
+  const Index unknown = outcome.values.array().isNaN().count();
+  if (unknown > 0)
+    run.warn(text(unknown, " samples have no \"", column, "\", and count as average in it"));
+  if (files.group.empty()) {
+    const auto word = std::find_if_not(outcome.levels.begin(), outcome.levels.end(), io::is_number);
+    if (word == outcome.levels.end()) return outcome.values;
+    Check{files.samples}.fail("column \"", column, "\" holds \"", *word,
+                              "\"; write numbers, or use --group for classes");
   }
-  if (unknown.size() == samples.size()) {
-    Check{path}.fail("has no \"", column, "\" for any sample of the data (",
-                     genome::examples(samples), "); use the same sample names in both files");
-  }
-  if (!unknown.empty()) {
-    run.warn(text(unknown.size(), " samples have no \"", column, "\" (", genome::examples(unknown),
-                  "), and count as average in it"));
-  }
-  return entries;
-}
-
-/// Letter case does not tell groups apart.
-inline Matrix<double> outcome_of_groups(Run& run, const Files& files, const Names& entries) {
-  std::map<std::string, Indices> groups;
-  for (Index sample = 0; sample < std::ssize(entries); ++sample) {
-    if (!entries[sample].empty()) groups[genome::lower_case(entries[sample])].push_back(sample);
-  }
-  Indices classes(entries.size(), -1);
+  Indices classes;
+  for (const double group : outcome.values)
+    classes.push_back(std::isnan(group) ? -1 : static_cast<Index>(group));
   Names lonely;
-  for (Index number = 0; const auto& [group, samples] : groups) {
-    for (const Index sample : samples) classes[sample] = number;
-    if (samples.size() == 1) lonely.push_back(group);
-    run.summary("matched")["groups"][group] = samples.size();
-    ++number;
+  for (Index number = 0; const std::string& group : outcome.levels) {
+    const Index size = std::count(classes.begin(), classes.end(), number++);
+    if (size == 1) lonely.push_back(group);
+    run.summary("matched")["groups"][genome::lower_case(group)] = size;
   }
-  if (groups.size() < 2 || lonely.size() == groups.size()) {
-    Check{files.samples}.fail("column \"", files.group, "\" puts ", found(classes).size(),
-                              " samples in ", groups.size(),
+  if (outcome.levels.size() < 2 || lonely.size() == outcome.levels.size()) {
+    Check{files.samples}.fail("column \"", column, "\" puts ", table.size() - unknown,
+                              " samples in ", outcome.levels.size(),
                               " groups; give one that divides them, or use --outcome for numbers");
   }
-  if (!lonely.empty()) {
+  if (!lonely.empty())
     run.warn(text(lonely.size(), " groups have only one sample (", genome::examples(lonely),
                   "); check their spelling"));
-  }
   return shaving::class_indicators(classes);
-}
-
-inline Matrix<double> outcome_of_numbers(const Files& files, const Names& entries) {
-  Matrix<double> outcome = Matrix<double>::Constant(std::ssize(entries), 1, missing_value<>);
-  for (Index sample = 0; sample < outcome.rows(); ++sample) {
-    if (entries[sample].empty()) continue;
-    const auto number = io::parse_number(entries[sample]);
-    if (!number) {
-      Check{files.samples}.fail(
-          "column \"", files.outcome, "\" holds \"", entries[sample],
-          "\"; write numbers with a decimal point, or use --group for classes");
-    }
-    outcome(sample) = number.value_or(missing_value<>);
-  }
-  return outcome;
-}
-
-/// Empty for unsupervised shaving.
-inline Matrix<double> read_outcome(Run& run, const Files& files, const Names& samples) {
-  if (files.samples.empty()) return {};
-  if (files.group.empty() && files.outcome.empty()) {
-    Check{files.samples}.fail("is not used; name its column with --group or --outcome");
-  }
-  return files.group.empty()
-             ? outcome_of_numbers(files, read_entries(run, files.samples, files.outcome, samples))
-             : outcome_of_groups(run, files,
-                                 read_entries(run, files.samples, files.group, samples));
 }
 
 /// --new-expression with the rows of `genes`, which are NaN where it lacks them.
@@ -150,8 +109,7 @@ inline LabelledMatrix<> read_new_expression(Run& run, const Files& files, const 
     run.warn(text(assay.file, " lacks ", genes.size() - matched, " of the ", genes.size(),
                   " genes, which count as average"));
   }
-  return {pick(assay.values.transpose(), all_indices(assay.values.cols()), rows).transpose(), genes,
-          assay.samples};
+  return {pick_rows(assay.values, rows), genes, assay.samples};
 }
 
 }  // namespace factome::cli::shave

@@ -68,14 +68,15 @@ template <std::copyable Item>
   return picked;
 }
 
-/// The chosen rows and columns of a matrix. A column of -1 is all NaN.
+/// The chosen rows and columns of a matrix. A row or a column of -1 is all NaN.
 [[nodiscard]] inline Matrix<double> pick(const MatrixView<double>& matrix, const Indices& rows,
                                          const Indices& columns) {
   Matrix<double> picked(std::ssize(rows), std::ssize(columns));
   for (Index column = 0; column < picked.cols(); ++column) {
     const Index source = columns[column];
     for (Index row = 0; row < picked.rows(); ++row)
-      picked(row, column) = source < 0 ? missing_value<> : matrix(rows[row], source);
+      picked(row, column) =
+          source < 0 || rows[row] < 0 ? missing_value<> : matrix(rows[row], source);
   }
   return picked;
 }

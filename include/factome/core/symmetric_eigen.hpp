@@ -73,6 +73,15 @@ inline Eigenpairs tridiagonal_eigen(const Tridiagonal& matrix, Index count) {
   return leading_eigen(matrix, matrix.rows());
 }
 
+/// The eigenvalues alone, descending.
+[[nodiscard]] inline Vector<double> symmetric_eigenvalues(const Matrix<double>& matrix) {
+  const Eigen::Tridiagonalization<Matrix<double>> reduction(matrix);
+  Eigen::SelfAdjointEigenSolver<Matrix<double>> solver;
+  solver.computeFromTridiagonal(reduction.diagonal(), reduction.subDiagonal(),
+                                Eigen::EigenvaluesOnly);
+  return solver.eigenvalues().reverse();
+}
+
 /// (M M')^-1/2 M, the orthogonal matrix nearest to a square M; nothing if M is nearly singular.
 [[nodiscard]] inline std::optional<Matrix<double>> nearest_orthogonal(
     const Matrix<double>& matrix) {

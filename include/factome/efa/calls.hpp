@@ -119,21 +119,6 @@ States states_of(const MatrixView<Scalar>& codes) {
           static_cast<int>(std::ceil(std::clamp<Scalar>(most, normal, highest_call)))};
 }
 
-/// `calls` at the chosen features and samples, in double precision.
-template <std::floating_point Scalar>
-Calls<double> subset(const Calls<Scalar>& calls, const Indices& features, const Indices& samples) {
-  auto chosen = allocate_calls<double>(calls.states, std::ssize(features), std::ssize(samples));
-  for (Index sample = 0; sample < chosen.samples(); ++sample) {
-    for (Index feature = 0; feature < chosen.features(); ++feature) {
-      chosen.observed(feature, sample) = calls.observed(features[feature], samples[sample]);
-      for (Index slot = 0; slot < calls.states.aberrant(); ++slot) {
-        chosen.slot(slot)(feature, sample) = calls.slot(slot)(features[feature], samples[sample]);
-      }
-    }
-  }
-  return chosen;
-}
-
 }  // namespace detail
 
 /// Calls from one features x samples matrix of probabilities for each state, lowest first.
@@ -197,6 +182,33 @@ template <RealMatrix Codes>
 [[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes) {
   const MatrixView<typename Codes::Scalar> view(codes);
   return detail::hard_calls(view, detail::states_of(view));
+}
+
+/// `calls` at the chosen features and samples, in double precision.
+template <std::floating_point Scalar>
+[[nodiscard]] Calls<double> subset(const Calls<Scalar>& calls, const Indices& features,
+                                   const Indices& samples) {
+  auto chosen =
+      detail::allocate_calls<double>(calls.states, std::ssize(features), std::ssize(samples));
+  for (Index sample = 0; sample < chosen.samples(); ++sample) {
+    for (Index feature = 0; feature < chosen.features(); ++feature) {
+      chosen.observed(feature, sample) = calls.observed(features[feature], samples[sample]);
+      for (Index slot = 0; slot < calls.states.aberrant(); ++slot) {
+        chosen.slot(slot)(feature, sample) = calls.slot(slot)(features[feature], samples[sample]);
+      }
+    }
+  }
+  return chosen;
+}
+
+/// P(gain) - P(loss) of each cell, each with its further states; NaN where missing.
+template <std::floating_point Scalar>
+[[nodiscard]] Matrix<Scalar> contrasts(const Calls<Scalar>& calls) {
+  Matrix<Scalar> sums = calls.observed.select(
+      Matrix<Scalar>::Zero(calls.features(), calls.samples()), missing_value<Scalar>);
+  for (Index slot = 0; slot < calls.states.aberrant(); ++slot)
+    sums += static_cast<Scalar>(calls.states.call(slot) < 0 ? -1 : 1) * calls.slot(slot);
+  return sums;
 }
 
 }  // namespace factome::efa

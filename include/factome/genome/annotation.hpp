@@ -82,14 +82,18 @@ struct Annotation {
   return {ids, std::vector<Locus>(ids.size()), Names(ids.size())};
 }
 
-/// Fills the gaps of each row from the same row of `other`: the position, and a namesake's symbol.
-[[nodiscard]] inline Annotation completed(Annotation annotation, const Annotation& other) {
-  for (std::size_t row = 0; row < annotation.ids.size(); ++row) {
-    if (!annotation.loci[row].placed()) annotation.loci[row] = other.loci[row];
-    if (annotation.symbols[row].empty() && annotation.ids[row] == other.ids[row])
-      annotation.symbols[row] = other.symbols[row];
+/// Fills the gaps of each gene from its probe: the position, and a namesake's symbol.
+/// @param rows Of each gene's probe, or -1.
+[[nodiscard]] inline Annotation completed(Annotation genes, const Annotation& probes,
+                                          const Indices& rows) {
+  for (std::size_t gene = 0; gene < rows.size(); ++gene) {
+    const Index probe = rows[gene];
+    if (probe < 0) continue;
+    if (!genes.loci[gene].placed()) genes.loci[gene] = probes.loci[probe];
+    if (genes.symbols[gene].empty() && genes.ids[gene] == probes.ids[probe])
+      genes.symbols[gene] = probes.symbols[probe];
   }
-  return annotation;
+  return genes;
 }
 
 }  // namespace factome::genome

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <factome/genome/matching.hpp>
 #include <factome/genome/names.hpp>
+#include <factome/io/layouts/series_matrix.hpp>
 #include <factome/io/table_reader.hpp>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -79,37 +79,68 @@ struct SampleTable {
   return table;
 }
 
+namespace detail {
+
+/// "!Sample_title" becomes the column "title", and the characteristic "age: 58" the column "age".
+inline SampleTable series_samples(RowReader rows) {
+  const std::vector<Names> notes = read_series_notes(rows);
+  const auto ids = std::find_if(notes.begin(), notes.end(), [](const Names& note) {
+    return note.front() == "!Sample_geo_accession";
+  });
+  if (ids == notes.end())
+    Check{rows.name()}.fail("has no line !Sample_geo_accession; download it again");
+  const std::size_t count = ids->size() - 1;
+  SampleTable table{rows.name(), {"id"}, {Names(ids->begin() + 1, ids->end())}, Indices(count, 1)};
+  for (const Names& note : notes) {
+    const bool pairs = note.front().starts_with("!Sample_characteristics");
+    if (!pairs && note.front() != "!Sample_title" &&
+        !note.front().starts_with("!Sample_source_name"))
+      continue;
+    for (std::size_t sample = 0; sample < std::min(count, note.size() - 1); ++sample) {
+      const std::string& cell = note[sample + 1];
+      const std::size_t colon = pairs ? cell.find(": ") : std::string::npos;
+      const std::string name =
+          colon == std::string::npos ? note.front().substr(8) : cell.substr(0, colon);
+      if (cell.empty()) continue;
+      const Index column = table.find(name).value_or(std::ssize(table.header));
+      if (column == std::ssize(table.header)) {
+        if (column == 1000)
+          Check{rows.name()}.fail(
+              "names over 1,000 characteristics of its samples; give a table of those that you "
+              "need");
+        table.header.push_back(name);
+        table.columns.emplace_back(count);
+      }
+      if (column > 0)
+        table.columns[column][sample] = colon == std::string::npos ? cell : cell.substr(colon + 2);
+    }
+  }
+  return table;
+}
+
+}  // namespace detail
+
+/// Reads a delimited table, or the samples' notes in a GEO series matrix.
 [[nodiscard]] inline SampleTable read_sample_table(const Path& path) {
-  TableReader reader(path);
+  RowReader rows(path, Shape::rectangular);
+  if (detail::is_series_matrix(rows)) return detail::series_samples(std::move(rows));
+  TableReader reader(std::move(rows));
   SampleTable table{path.string(),
                     reader.header(),
                     std::vector<Names>(reader.header().size()),
                     {},
                     reader.header_line()};
   for (Cells cells; reader.next(cells);) {
-    for (std::size_t column = 0; column < cells.size(); ++column) {
+    for (std::size_t column = 0; column < cells.size(); ++column)
       table.columns[column].push_back(cell_text(cells[column]));
-    }
     table.lines.push_back(reader.rows().line());
   }
-  return table;
-}
-
-/// One column of a table of sample attributes, by sample id; missing values are left out.
-/// @param name Of the column, in any letter case.
-[[nodiscard]] inline std::map<std::string, std::string> read_sample_column(
-    const Path& path, const std::string& name) {
-  const SampleTable table = read_sample_table(path);
-  const Names& cells = table.column(name);
-  std::map<std::string, std::string> values;
-  for (Index row = 0; row < table.size(); ++row) {
-    if (is_missing(cells[row])) continue;
-    if (values.try_emplace(table.ids()[row], cells[row]).first->second != cells[row]) {
-      table.fail_at(row, "sample \"", table.ids()[row],
-                    "\" occurs twice with different values; keep one row");
-    }
+  // cBioPortal's table of samples starts with their patients.
+  if (const auto samples = table.find("sample_id"); samples && table.find("patient_id") == 0) {
+    std::swap(table.header.front(), table.header[*samples]);
+    std::swap(table.columns.front(), table.columns[*samples]);
   }
-  return values;
+  return table;
 }
 
 }  // namespace factome::io

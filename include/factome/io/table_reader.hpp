@@ -53,6 +53,7 @@ inline Index header_row(const std::vector<Names>& rows) {
     const Index filled = filled_cells(rows[row]);
     const bool data_follows = !is_comment(rows[row + 1]) && has_number(rows[row + 1]);
     const bool doubtful = is_comment(rows[row]) || filled == 1;
+
     if (filled >= typical - 1 && (data_follows || !doubtful)) return row;
   }
   return std::ssize(rows) - 1;
