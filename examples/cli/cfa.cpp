@@ -134,7 +134,7 @@ void add_design_arguments(CLI::App& command, DesignArguments& design, CLI::Optio
   command.add_option("--reference", design.plan.reference,
                      "The reference sample; by default the one on most arrays");
   add_list("--contrast", design.plan.contrasts,
-           "Such as \"A - B\" or \"label = (A + B) / 2 - C\"; may be repeated");
+           R"(Such as "A - B" or "label = (A + B) / 2 - C"; may be repeated)");
   add_list("--adjust", design.batches, "A column of batches; may be repeated");
   add_list("--covariate", design.covariates, "A column of numbers to adjust for; may be repeated");
   command.add_option("--replicates", design.replicates,

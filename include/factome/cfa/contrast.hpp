@@ -60,7 +60,7 @@ class ContrastParser {
   [[noreturn]] void expected(const std::string& what) const {
     Check{text("contrast \"", formula_, '"')}.fail(
         "expected ", what, rest_.empty() ? " at the end" : text(" at \"", rest_, '"'),
-        "; write it like \"A - B\" or \"(A + B) / 2 - C\"");
+        R"(; write it like "A - B" or "(A + B) / 2 - C")");
   }
 
   static std::string_view after_spaces(std::string_view text) {

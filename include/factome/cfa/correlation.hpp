@@ -19,7 +19,7 @@ struct Correlation {
   /// Standardised values times `directions`: genes x directions.
   [[nodiscard]] Matrix<double> project(const Matrix<double>& values,
                                        const Matrix<double>& directions, int threads) const {
-    return centred_product(values, means, divide_rows(directions, sds), threads);
+    return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads).values.topRows(values.rows());
   }
 
   /// The genes' scores on some factors, with sd 1; zero for an empty factor.
@@ -28,7 +28,7 @@ struct Correlation {
     Matrix<double> directions = pick_columns(factors.vectors, chosen);
     for (Index place = 0; place < directions.cols(); ++place) {
       const double variance = factors.values(chosen[place]);
-      directions.col(place) *= variance > 1e-12 * factors.values(0) ? 1 / std::sqrt(variance) : 0;
+      directions.col(place) *= variance > rank_tolerance<double> * factors.values(0) ? 1 / std::sqrt(variance) : 0;
     }
     return project(values, directions, threads);
   }

@@ -62,7 +62,7 @@ inline Factors find_factors(const Matrix<double>& values, const Correlation& cor
 
   Index scored = std::min(options.scores, arrays);
   // Centring empties the last factor, and too few genes empty more.
-  for (Index k = 0; k + 1 < arrays && pairs.values(k) > 1e-10 * pairs.values(0); ++k) {
+  for (Index k = 0; k + 1 < arrays && pairs.values(k) > rank_tolerance<double> * pairs.values(0); ++k) {
     const bool mirrors = factors.all[k].adjusted_p <= options.mirror_level;
     (mirrors ? factors.confirmed : factors.noise).push_back(k);
     if (mirrors) scored = std::max(scored, k + 1);

@@ -101,7 +101,7 @@ class NullScores {
         for (Index k = 0; k < scores.cols(); ++k)
           add_factor(rows, scores.col(k).head(rows.count), sum);
       };
-      project_tiles(data_.values, chunk, Vector<double>::Zero(unscaled.rows()), unscaled, add_tile);
+      project_tiles(data_.values, chunk,  unscaled, add_tile);
     };
     return tiles::sum_over_chunks(data_.values.rows(), Matrix<double>::Zero(size, 1), threads_,
                                   add_chunk);

@@ -1,5 +1,5 @@
 #pragma once
-#include <factome/core/execution.hpp>
+
 #include <factome/core/matrix.hpp>
 #include <factome/core/tiles.hpp>
 #include <functional>
@@ -11,40 +11,20 @@ namespace factome::cfa::detail {
 /// Gets some rows of the values and their product with the directions. Both may end in padding.
 using TileVisitor = std::function<void(tiles::Rows, const MatrixView<double>&, Matrix<double>&)>;
 
-inline void project_tiles(const MatrixView<double>& values, tiles::Rows chunk,
-                          const Vector<double>& centres, const Matrix<double>& directions,
-                          const TileVisitor& visit) {
-  Matrix<double> room = tiles::buffer<double>(chunk, values.cols());
+inline void project_tiles(const Matrix<double>& values, tiles::Rows chunk,
+                          const Matrix<double>& directions, const TileVisitor& visit) {
   Matrix<double> product = tiles::buffer<double>(chunk, directions.cols());
-  // The processor can follow a few columns in place; more are best copied together first.
-  const bool in_place = values.cols() <= 32 && centres.isZero(0);
-  for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<double>)) {
-    const MatrixView<double> tile =
-        in_place && rows.count % tiles::strip_rows<double> == 0
-            ? MatrixView<double>(values.middleRows(rows.first, rows.count))
-            : tiles::load(values, rows, centres, room);
+  const auto project = [&](tiles::Rows rows, const MatrixView<double>& tile) {
     tiles::multiply<double>(tile, directions, product);
     visit(rows, tile, product);
+  };
+  // The processor can follow a few columns where they lie. More, or a ragged end, are copied first.
+  const Index in_place = values.cols() > 32 ? 0 : chunk.count - chunk.count % tiles::strip_rows<double>;
+  for (const tiles::Rows rows : tiles::split({chunk.first, in_place}, tiles::tile_rows<double>)) {
+    project(rows, values.middleRows(rows.first, rows.count));
   }
-}
-
-inline void for_each_chunk(Index rows, int threads, const std::function<void(tiles::Rows)>& work) {
-  const auto chunks = tiles::split({0, rows}, tiles::chunk_rows);
-  parallel_for(std::ssize(chunks), {.threads = threads},
-               [&](Index chunk, Monitor&) { work(chunks[chunk]); });
-}
-
-/// (values - centres) * directions.
-inline Matrix<double> centred_product(const Matrix<double>& values, const Vector<double>& centres,
-                                      const Matrix<double>& directions, int threads) {
-  Matrix<double> whole(values.rows(), directions.cols());
-  for_each_chunk(values.rows(), threads, [&](tiles::Rows chunk) {
-    project_tiles(values, chunk, centres, directions,
-                  [&](tiles::Rows rows, const MatrixView<double>&, const Matrix<double>& product) {
-                    whole.middleRows(rows.first, rows.count) = product.topRows(rows.count);
-                  });
-  });
-  return whole;
+  tiles::for_each_tile<double>(values, Vector<double>::Zero(values.cols()),
+                               {chunk.first + in_place, chunk.count - in_place}, project);
 }
 
 // Small matrices with a row for each array. Each product is written once, since every new kind of

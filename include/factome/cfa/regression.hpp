@@ -77,8 +77,8 @@ inline void regress(const Matrix<double>& values, const Model& model, const Matr
     squares = squares.cwiseMax(0);
   };
   const Matrix<double> directions = divide_rows(basis, scales);
-  for_each_chunk(values.rows(), threads, [&](tiles::Rows chunk) {
-    project_tiles(values, chunk, Vector<double>::Zero(values.cols()), directions, add_tile);
+  tiles::sum_over_chunks(values.rows(), {}, threads, [&](tiles::Rows chunk, Matrix<double>&) {
+    project_tiles(values, chunk, directions, add_tile);
   });
 }
 

@@ -19,7 +19,7 @@ inline std::pair<Index, Index> wavelengths(const SpotTable& table) {
   const auto has = [&](Index length) { return std::count(found.begin(), found.end(), length) > 0; };
   if (has(635) && has(532)) return {635, 532};
   if (found.size() != 2) {
-    table.fail("found ", found.size(), " columns like \"F635 Mean\" and \"F532 Mean\"; export the",
+    table.fail("found ", found.size(), R"( columns like "F635 Mean" and "F532 Mean"; export the)",
                " results of two lasers");
   }
   return {found[1], found[0]};
