@@ -32,6 +32,7 @@ Matrix<double> limma_in_r(const Draw& draw, Index runs) {
     truths.push_back(experiment.truth);
   }
   const std::string command = "Rscript bench/peers/limma_q.R " + folder.string();
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed.
   if (std::system(command.c_str()) != 0) throw std::runtime_error(command + " failed");
   Matrix<double> scores(runs, 2);
   for (Index run = 0; run < runs; ++run) {

@@ -77,6 +77,7 @@ inline Path beside(const SampleTable& table, std::string file) {
     return file;
   };
   std::vector<ArrayFiles> files;
+  files.reserve(targets.size());
   for (Index row = 0; row < targets.size(); ++row) {
     files.push_back(by_dye ? ArrayFiles{path(red.front(), row), path(green.front(), row)}
                            : ArrayFiles{path(any.empty() ? 0 : any.front(), row)});
