@@ -15,7 +15,8 @@ TEST_CASE("GlobalANCOVA gives the numbers of the package", "[ancova][published]"
   const auto genes = io::read_matrix(published("reference/global-ancova/genes-GO-0007043.tsv"));
   const genome::NameIndex index(data.expression.features);
   for (const auto& [model, tested, adjust] : {std::tuple{'a', Indices{0}, Indices{}}, {'b', {1}, {2, 0}}, {'c', {0, 1}, {2}}}) {
-    const auto ours = stats::global_ancova(data.expression.values, columns(tested), data.rows, {.adjust = columns(adjust)});
+    // So many permutations that the sampling error is the peer's.
+    const auto ours = stats::global_ancova(data.expression.values, columns(tested), data.rows, {.adjust = columns(adjust), .permutations = model == 'a' ? 199'999 : 0});
     const Matrix<double> peer = io::read_matrix(published(text("reference/global-ancova/sets-", model, ".tsv"))).values;
     for (Index set = 0; const stats::SetTest& test : ours.sets) {
       REQUIRE(gap(Eigen::RowVector3d(test.extra, test.error, test.f).cwiseQuotient(peer.row(set).segment(1, 3)), Eigen::RowVector3d::Ones()) < 1e-9);

@@ -38,7 +38,8 @@ template <std::floating_point Scalar>
   Matrix<double> distances =
       (one_way + one_way.transpose()).cwiseMax(0).cwiseQuotient(shared.cwiseMax(1));
   distances = (shared.array() > 0).select(distances, distances.maxCoeff()).eval();
-  distances.diagonal().setZero();
+  // Equal samples must tie at 0, whatever the rounding.
+  distances = (distances.array() < 1e-12).select(0, distances);
   return distances;
 }
 
