@@ -30,7 +30,7 @@ TEST_CASE("efa ranks planted sets first, in any file order and on any thread cou
       contents(place / "one/parameters.tsv")
           .starts_with(
               "set\tid\tloss_alpha\tloss_beta1\tloss_beta2\tgain_alpha\tgain_beta1\tgain_beta2\n"));
-  CHECK(place.summary("one")["convergence"]["converged"] == 10);
+  CHECK(place.summary("one")["convergence"]["sets"]["converged"] == 10);
   CHECK(place.summary("one")["options"]["starts"] == 5);
 
   place.reverse("data/loss.tsv");
@@ -124,7 +124,7 @@ TEST_CASE("on 250 Pollack pathways factor 1 is the proportion of aberrations", "
   place.run(command + " -o two --threads 2");
   CHECK((place.tables("one") == place.tables("two")));
   CHECK(contents(place / "one/summary.json") == contents(place / "two/summary.json"));
-  CHECK(place.summary("one")["convergence"]["converged"] == 250);
+  CHECK(place.summary("one")["convergence"]["sets"]["converged"] == 250);
 
   Vector<double> correlations = place.numbers("one/sets.tsv", "factor1_aberration").cwiseAbs();
   std::sort(correlations.begin(), correlations.end());

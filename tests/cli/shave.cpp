@@ -89,7 +89,7 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
   CHECK_THAT(place.printed, has(R"(37 samples have no "kind")") && has(R"(only one sample ("b"))"));
 
   const std::vector<std::pair<std::string, std::string>> refusals{
-      {" --samples samples.csv", "name its column with --group or --outcome"},
+      {" --samples samples.csv --group sort", R"(no column is called "sort")"},
       {" --samples samples.csv --outcome kind", R"(column "kind" holds "A")"},
       {" --samples samples.csv --group same", "puts 3 samples in 1 groups"},
       {" --new-expression data/true_patterns.tsv", "has none of the genes"},

@@ -59,6 +59,7 @@ TEST_CASE("a layout that contradicts itself is refused", "[io]") {
       {"ID\tchrom\tloc.start\tloc.end\tseg.mean\na\t1\t1\t2\t0.1\n", "holds segments"},
       {"id\ta\tb\nf\t1\tInf\ng\t-Inf\t2\n",
        R"(m:2: column "b" holds "Inf", which is not finite (infinite cells in all: 2))"},
+      {"id\ta\tb\nf\t558\t1.190\ng\t12\t2.004\n", "may stand for thousands"},
       {"id\ta\tTotal\nf\t1\t1\n", "looks like a column of totals"},
   }));
   const Scratch scratch;

@@ -129,6 +129,7 @@ inline NamedAttribute survival_of(const io::SampleTable& table, const std::strin
     }
     survival.events(row) = died ? 1 : 0;
   }
+  table.check_numbers(time, survival.values);
   return survival;
 }
 
@@ -151,6 +152,7 @@ inline SampleFacts read_sample_facts(Run& run, const SampleFiles& files, const N
       continue;
     NamedAttribute attribute = attribute_of(table.header[column], table.columns[column]);
     const Index levels = std::ssize(attribute.levels);
+    if (levels == 0) table.check_numbers(attribute.name, attribute.values);
     // Free text and ids have nearly as many levels as samples.
     if (attribute.kind == stats::Attribute::Kind::groups &&
         (levels < 2 || levels > 20 || 2 * levels > attribute.values.array().isFinite().count())) {

@@ -78,26 +78,30 @@ inline void review_pairing(Run& run, const genome::PairingCheck& check, const Na
                            Index genes) {
   Json verdicts = Json::object();
   Names doubtful;
+  Names swapped;
   for (Index sample = 0; const genome::SamplePairing& pairing : check.samples) {
     const std::string& own = samples[sample++];
     Json& count = verdicts[std::string(name(pairing.verdict))];
     count = count.is_null() ? 1 : count.get<Index>() + 1;
     if (pairing.verdict == genome::Pairing::doubtful) doubtful.push_back(own);
-    if (pairing.verdict == genome::Pairing::swapped && genes >= genome::genes_to_judge) {
-      run.warn(text("the copy number of \"", own, "\" fits the expression of \"",
-                    samples[pairing.best],
-                    "\" best, and the reverse; check whether they are swapped"));
-    }
+    if (pairing.verdict == genome::Pairing::swapped) swapped.push_back(own);
   }
   run.summary("matched")["pairing_check"] = {{"median_gene_correlation", check.gene_correlation},
                                              {"samples", verdicts},
-                                             {"doubtful", doubtful}};
+                                             {"doubtful", doubtful},
+                                             {"swapped", swapped}};
   if (genes < genome::genes_to_judge) return;
-  if (check.gene_correlation < 0.03 && doubtful.size() * 2 > samples.size()) {
+  if (check.gene_correlation < 0.03 && (doubtful.size() + swapped.size()) * 2 > samples.size()) {
     run.warn(text("expression does not follow copy number (median correlation ",
                   check.gene_correlation,
                   "); check the names of the samples and the positions of the genes"));
-  } else if (!doubtful.empty()) {
+    return;
+  }
+  if (!swapped.empty()) {
+    run.warn(text(swapped.size(), " samples fit each other's expression best, in pairs (",
+                  genome::examples(swapped), "); check whether they are swapped"));
+  }
+  if (!doubtful.empty()) {
     run.warn(text(doubtful.size(), " samples fit another's expression better than their own (",
                   genome::examples(doubtful),
                   "); that is common on noisy arrays, but check their names"));

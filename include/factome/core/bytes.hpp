@@ -57,7 +57,7 @@ class ByteReader {
 
   template <Number Value>
   Value next() {
-    return load<Value, Order>(take(1, "a number", sizeof(Value)).data());
+    return load<Value, Order>(&take(1, "a number", sizeof(Value)).front());
   }
 
   /// A 32-bit count, and then that many records.

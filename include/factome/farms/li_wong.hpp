@@ -40,8 +40,7 @@ class LiWongSet {
         if (arrays_changed && !fit()) break;
         probes_changed = exclude_probes();
       }
-      for (Index cell = 0; cell < working_.size(); ++cell)
-        working_(cell) = marks_(cell) ? fitted_(cell) : original_(cell);
+      working_ = marks_.select(fitted_, original_);
       const bool settled = !arrays_changed && !probes_changed && (marks_ == first_marks).all();
       if (settled || too_few()) break;
       if (kind == 0) first_marks = marks_;
@@ -58,24 +57,24 @@ class LiWongSet {
   bool fit() {
     const double count = probes_.sum();
     phi_ = working_.rowwise().mean();
-    theta_.setZero(working_.cols());
+
     Vector<double> included;
     Vector<double> last;
-    int round = 0;
-    do {
-      if (round > 0) phi_.noalias() = working_ * (included = theta_.cwiseProduct(arrays_));
+    update_theta(count, included);
+    int rounds = 0;
+    for (double change = infinity; change > 1e-6 && rounds < max_rounds; ++rounds) {
+      phi_.noalias() = working_ * (included = theta_.cwiseProduct(arrays_));
       last = theta_;
       update_theta(count, included);
-    } while (round++ == 0 ||
-             ((theta_ - last).cwiseProduct(arrays_).lpNorm<Eigen::Infinity>() > 1e-6 &&
-              round <= max_rounds));
+      change = (theta_ - last).cwiseProduct(arrays_).lpNorm<Eigen::Infinity>();
+    }
     if (2 * static_cast<double>((phi_.cwiseProduct(probes_).array() < 0).count()) > count) {
       phi_ = -phi_;
       theta_ = -theta_;
     }
     fitted_.noalias() = phi_ * theta_.transpose();
     residuals_ = working_ - fitted_;
-    return round <= max_rounds;
+    return rounds < max_rounds;
   }
 
   void update_theta(double count, Vector<double>& included) {

@@ -105,9 +105,8 @@ class VsnLikelihood {
       factored_at_ = last_.x;
       Matrix<double> curvature = hessian();
       const Vector<double> diagonal = curvature.diagonal().cwiseAbs().array() + 1;
-      for (double damping = 1e-6;
-           factor_.compute(curvature).info() != Eigen::Success && damping < 1e6; damping *= 4) {
-        curvature.diagonal() += damping * diagonal;
+      for (int step = 0; step < 20 && factor_.compute(curvature).info() != Eigen::Success; ++step) {
+        curvature.diagonal() += std::ldexp(1e-6, 2 * step) * diagonal;
       }
     }
     return factor_.solve(gradient);

@@ -50,7 +50,8 @@ inline Vector<double> centre(Segments& segments) {
     std::sort(weighted.begin(), weighted.end());
     for (double below = 0; const auto& [value, weight] : weighted) {
       medians(sample) = value;
-      if ((below += weight) >= total / 2) break;
+      below += weight;
+      if (below >= total / 2) break;
     }
     for (const Index row : rows) segments.rows[row].value -= medians(sample);
     ++sample;

@@ -98,8 +98,8 @@ class CelReader {
       const Cel cel =
           file == 0 && first.width > 0 ? std::exchange(first, {}) : read_cel(paths[file]);
       check_type(cel, paths[file].string());
-      double* out = scans.intensities.col(file).data();
-      for (const Index place : places_) *out++ = cel.intensities(place);
+      for (Index row = 0; const Index place : places_)
+        scans.intensities(row++, file) = cel.intensities(place);
       scans.chip_means(file) = cel.intensities.mean();
     });
     if (!finished) return {};

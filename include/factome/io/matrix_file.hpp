@@ -119,6 +119,8 @@ MatrixFile<Scalar> read_body(TableReader& table, const Indices& columns,
   annotation.finish();
   check_ids(table, matrix.features);
   matrix.values = std::move(builder).finish();
+  if (may_hide_thousands(std::span<const Scalar>(matrix.values.data(), matrix.values.size())))
+    Check{table.rows().name()}.fail(hidden_thousands);
   return matrix;
 }
 

@@ -11,6 +11,29 @@
 
 namespace factome::io {
 
+/// Whether values read as 558 and 1.19 were written 558 and 1.190 for 1,190: whole numbers of three
+/// digits beside fractions of three decimals at most, which are mostly small but never below 1.
+template <std::floating_point Scalar>
+[[nodiscard]] bool may_hide_thousands(std::span<const Scalar> values) {
+  std::size_t hundreds = 0;
+  std::size_t small_fractions = 0;
+  std::size_t fractions = 0;
+  for (const double value : values) {
+    const bool whole = value == std::rint(value);
+    if (value < 0 || value >= 1000 ||
+        (!whole && (value < 1 || std::abs(1000 * value - std::rint(1000 * value)) > 0.05)))
+      return false;
+    hundreds += whole && value >= 100 ? 1 : 0;
+    fractions += !whole && value >= 1 ? 1 : 0;
+    small_fractions += !whole && value < 20 ? 1 : 0;
+  }
+  return 2 * small_fractions > fractions && 10 * hundreds >= values.size();
+}
+
+inline constexpr std::string_view hidden_thousands =
+    "has whole numbers up to 999 beside numbers such as 1.234, whose mark may stand for thousands; "
+    "write them without separators, or all with decimals";
+
 /// Reads the numeric cells of one table, with a decimal point or a decimal comma but never both.
 class NumberReader {
  public:

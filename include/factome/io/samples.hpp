@@ -46,6 +46,13 @@ struct SampleTable {
     return columns[*found];
   }
 
+  /// @throws InvalidInput if the numbers of the column may have been written with thousands
+  /// separators.
+  void check_numbers(std::string_view name, const Vector<double>& values) const {
+    if (may_hide_thousands(std::span<const double>(values.data(), values.size())))
+      Check{origin}.fail("column \"", name, "\" ", hidden_thousands);
+  }
+
   /// A column with a value in every row. "null" and the like are names here, as of a genotype.
   [[nodiscard]] const Names& labels(std::string_view name) const {
     const Names& cells = column(name);
@@ -68,6 +75,7 @@ struct SampleTable {
                 "\"; write a plain number, with a decimal point");
       }
     }
+    check_numbers(name, values);
     return values;
   }
 };
@@ -80,6 +88,17 @@ struct SampleTable {
 }
 
 namespace detail {
+
+/// Adds an empty column if there is none of this name.
+inline Index column_for(const std::string& name, SampleTable& table) {
+  if (const auto known = table.find(name)) return *known;
+  if (table.header.size() == 1000)
+    Check{table.origin}.fail(
+        "names over 1,000 characteristics of its samples; give a table of those that you need");
+  table.header.push_back(name);
+  table.columns.emplace_back(table.size());
+  return std::ssize(table.header) - 1;
+}
 
 /// "!Sample_title" becomes the column "title", and the characteristic "age: 58" the column "age".
 inline SampleTable series_samples(RowReader rows) {
@@ -102,15 +121,7 @@ inline SampleTable series_samples(RowReader rows) {
       const std::string name =
           colon == std::string::npos ? note.front().substr(8) : cell.substr(0, colon);
       if (cell.empty()) continue;
-      const Index column = table.find(name).value_or(std::ssize(table.header));
-      if (column == std::ssize(table.header)) {
-        if (column == 1000)
-          Check{rows.name()}.fail(
-              "names over 1,000 characteristics of its samples; give a table of those that you "
-              "need");
-        table.header.push_back(name);
-        table.columns.emplace_back(count);
-      }
+      const Index column = column_for(name, table);
       if (column > 0)
         table.columns[column][sample] = colon == std::string::npos ? cell : cell.substr(colon + 2);
     }

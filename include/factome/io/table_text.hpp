@@ -69,13 +69,21 @@ class TableText {
   void add(const Values& values) {
     if (values.size() == 0) return;
     char* out = room(values.size() * number_room);
-    for (Index index = 0; index < values.size(); ++index) {
-      out = format_number(values(index), out);
-      *out++ = '\t';
+    Decimal* const decimals = decimals_.data();
+    for (Index first = 0; first < values.size(); first += batch) {
+      const Index count = std::min(batch, values.size() - first);
+      for (Index index = 0; index < count; ++index) decimals[index].convert(values(first + index));
+      for (Index index = 0; index < count; ++index) {
+        out = decimals[index].write(out);
+        *out++ = '\t';
+      }
     }
     end_cell(out - 1);
   }
 
+  static constexpr Index batch = 64;
+
+  std::array<Decimal, batch> decimals_;
   std::string buffer_;
   std::size_t size_ = 0;
 };

@@ -19,9 +19,9 @@ MatrixFile<Scalar> read_gct(RowReader rows) {
   // Rows, samples, columns of row annotation, and rows of sample annotation.
   std::array<Index, 4> counts{0, 0, 1, 0};
   rows.next(cells);
-  for (std::size_t place = 0; place < (annotated ? 4 : 2); ++place) {
+  for (std::size_t place = 0; place < (annotated ? 4U : 2U); ++place) {
     const double count = place < cells.size() ? parse_number(cells[place]).value_or(-1) : -1;
-    if (!(count >= 0 && count <= max_lines)) {
+    if (std::isnan(count) || count < 0 || count > max_lines) {
       rows.fail("a GCT file gives its numbers of rows and samples here",
                 annotated ? ", and of their annotations" : "", "; correct the line");
     }
