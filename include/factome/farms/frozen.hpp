@@ -111,20 +111,24 @@ inline Matrix<double> frozen_summary(const FrozenModel& model, const MatrixView<
 /// The arguments are as for `process`. Sets that were flat in training stay flat.
 [[nodiscard]] inline Result apply(const FrozenModel& model, Matrix<double> intensities,
                                   const Execution& execution = {},
-                                  const Vector<double>& chip_means = {}) {
+                                  const Vector<double>& chip_means = {},
+                                  Index inspected_probes = 0) {
   const Check check{"farms::apply"};
   detail::check_model(check, model);
   Calibration calibration = model.calibration;
   detail::Preparation data(check, intensities, model.chip, model.chain, execution, calibration);
+  Result result;
+  result.inspection.raw = detail::sample_probes(data.pm(), inspected_probes, false);
   data.run(chip_means);
   if (data.cancelled()) return {};
-  Result result;
   if (model.chain.summary == Summary::farms || model.chain.summary == Summary::median_polish) {
     result.expression = detail::frozen_summary(model, data.logs(), data.execution());
   } else {
     result.signal = detail::signals(data, model.chip.sizes, model.chain.summary);
   }
   if (data.cancelled()) return {};
+  detail::inspect_prepared(data.pm(), data.logged(), model.chip.sizes, model.sets,
+                           result.inspection);
   detail::finish_scales(model.chain, result);
   result.diagnostics.stop = Stop::converged;
   return result;

@@ -53,6 +53,7 @@ enum class Centre : std::uint8_t { median, mean };
 struct Options {
   Chain chain = presets::farms;  ///< For `process`; `fit` is the last stage alone.
   bool calls = true;             ///< I/NI calls beside a summary other than FARMS.
+  Index inspected_probes = 0;    ///< So many are kept in `Result::inspection`; 0 keeps nothing.
 
   double weight = 0.5;  ///< Of the prior on the loadings. The calls are calibrated for 0.5.
   double mu = 0;        ///< The prior's mean.

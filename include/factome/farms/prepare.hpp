@@ -82,6 +82,8 @@ class Preparation {
     return pm();
   }
 
+  [[nodiscard]] bool logged() const { return logged_; }
+
   /// Remembers a cancellation from one stage to the next.
   [[nodiscard]] const Execution& execution() const { return execution_; }
   [[nodiscard]] bool cancelled() const { return cancelled_; }

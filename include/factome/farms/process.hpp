@@ -3,6 +3,7 @@
 #include <factome/farms/averages.hpp>
 #include <factome/farms/biweight.hpp>
 #include <factome/farms/fit.hpp>
+#include <factome/farms/inspection.hpp>
 #include <factome/farms/li_wong.hpp>
 #include <factome/farms/median_polish.hpp>
 #include <factome/farms/prepare.hpp>
@@ -18,6 +19,7 @@ struct Result : Fit {
   Matrix<double> signal = {};
   Vector<double> probe_effects = {};  ///< Of median polish.
   Calibration calibration = {};
+  Inspection inspection = {};  ///< Empty unless asked for.
 };
 
 namespace detail {
@@ -84,6 +86,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
   Result result;
   detail::Preparation data(check, values, chip, options.chain, options.execution,
                            result.calibration);
+  result.inspection.raw = detail::sample_probes(data.pm(), options.inspected_probes, false);
   data.run(chip_means);
   if (data.cancelled()) return {};
 
@@ -99,6 +102,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
     detail::add_calls(data, chip.sizes, options, result);
   if (data.cancelled()) return {};
 
+  detail::inspect_prepared(data.pm(), data.logged(), chip.sizes, result.sets, result.inspection);
   detail::finish_scales(options.chain, result);
   if (data.diagnostics().stop != Stop::converged) result.diagnostics.stop = data.diagnostics().stop;
   for (const std::string& warning : data.diagnostics().warnings)
