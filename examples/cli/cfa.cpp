@@ -1,3 +1,5 @@
+#include "report/commands/cfa.hpp"
+
 #include <factome/cfa.hpp>
 #include <memory>
 
@@ -30,6 +32,7 @@ cfa::Data prepare(Run& run, const CfaArguments& arguments, Experiment& experimen
         cfa::two_colour(std::move(values), std::move(experiment.green),
                         {arguments.design.plan.normalised, arguments.common.threads});
     write_channels(run, arrays.hybridisation, experiment.arrays);
+    experiment.hybridisation = std::move(arrays.hybridisation);
     return std::move(arrays.data);
   }
   if (!arguments.files.ratios.empty()) return cfa::ratios(std::move(values));
@@ -89,7 +92,10 @@ void run_cfa(const CLI::App& command, CfaArguments& arguments) {
   run.summary("options")["adjust"] = arguments.design.batches;
   run.summary("options")["covariate"] = arguments.design.covariates;
   write_cfa_tables(run, result, design, options.rule, experiment.spots, experiment.arrays);
-  run.finish(outcome(result, list_names(result, design, options.rule), options));
+  const Names lists = list_names(result, design, options.rule);
+  run.finish(outcome(result, lists, options), [&](report::Page& page) {
+    report::tell_cfa(page, {experiment, arguments.design.group, options, result, lists});
+  });
 }
 
 /// Returns --expression.

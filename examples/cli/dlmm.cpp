@@ -1,3 +1,5 @@
+#include "report/commands/dlmm.hpp"
+
 #include <factome/dlmm.hpp>
 #include <memory>
 
@@ -71,7 +73,8 @@ void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
                      [&](Index gene) { return result.expression.skipped[gene].empty(); },
                      {{"signature", result.expression.signature}});
   }
-  run.finish(outcome_of(cohort, result.expression, options));
+  run.finish(outcome_of(cohort, result.expression, options),
+             [&](report::Page& page) { report::tell_dlmm(page, cohort, result); });
 }
 
 void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {

@@ -1,3 +1,5 @@
+#include "report/commands/dosage.hpp"
+
 #include <factome/efa/calls.hpp>
 #include <memory>
 
@@ -129,11 +131,12 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   const std::vector<stats::SetTest>& first_factors = study.associations.front().ancova.sets;
   const auto linked = std::count_if(first_factors.begin(), first_factors.end(),
                                     [](const auto& test) { return test.q <= 0.05; });
-  run.finish(text("Paired ", chosen.tumours.size(),
-                  " tumours. At q <= 0.05, expression follows copy number in ",
-                  (study.genes.expression.correlation_q.array() <= 0.05).count(),
-                  " genes, and the first factor in ", linked, " of ", first_factors.size(),
-                  " sets"));
+  run.finish(
+      text("Paired ", chosen.tumours.size(),
+           " tumours. At q <= 0.05, expression follows copy number in ",
+           (study.genes.expression.correlation_q.array() <= 0.05).count(),
+           " genes, and the first factor in ", linked, " of ", first_factors.size(), " sets"),
+      [&](report::Page& page) { report::tell_dosage(page, study); });
 }
 
 void add_dosage(CLI::App& program, CLI::App& simulate) {
@@ -142,6 +145,7 @@ void add_dosage(CLI::App& program, CLI::App& simulate) {
       "dosage", "A whole study: which genes and pathways does copy number drive?");
   add_cohort_arguments(command, arguments->files)->required();
   add_adjust_argument(command, arguments->files);
+  add_colour_argument(command, arguments->files);
   add_set_arguments(command, arguments->sets, arguments->sizes);
   command.add_option("--factors", arguments->pathways.factors, "For each set");
   command.add_option("--starts", arguments->pathways.starts, "Of each factor analysis");

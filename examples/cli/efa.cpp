@@ -1,3 +1,5 @@
+#include "report/commands/efa.hpp"
+
 #include <algorithm>
 #include <factome/efa.hpp>
 #include <map>
@@ -88,7 +90,11 @@ void run_efa(const CLI::App& command, EfaArguments& arguments) {
   if (arguments.sample_clusters > 0)
     write_sample_clusters(run, data, results, arguments.sample_clusters);
   run.finish(text("Fitted ", results.order.size(), results.order.size() == 1 ? " set" : " sets",
-                  " in ", data.samples.size(), " samples"));
+                  " in ", data.samples.size(), " samples"),
+             [&](report::Page& page) {
+               report::tell_efa(
+                   page, {data, results, facts, expression, associations, arguments.residual});
+             });
 }
 
 /// The rows of expression that belong to each set.
@@ -118,6 +124,7 @@ void add_test_arguments(CLI::App& command, EfaArguments& arguments) {
   add_expression_scale(command, arguments.expression.scale);
   add_sample_arguments(command, arguments.samples);
   add_adjust_argument(command, arguments.samples);
+  add_colour_argument(command, arguments.samples);
   command.get_option("--adjust")->needs(expression);
   command.add_option("--permutations", arguments.association.permutations,
                      "For the tests of expression");

@@ -1,3 +1,5 @@
+#include "report/commands/farms.hpp"
+
 #include <algorithm>
 #include <factome/farms.hpp>
 #include <memory>
@@ -60,6 +62,7 @@ Processed train(Run& run, const CLI::App& command, FarmsArguments& arguments, Ar
                ? read_scans(run, files, detection || options.chain.uses_mismatches())
                : read_intensities(run, files);
 
+  options.inspected_probes = probes_to_inspect(run, arrays);
   Processed processed;
   try {
     options.execution = run.execution("Processing");
@@ -94,11 +97,12 @@ void run_farms(const CLI::App& command, FarmsArguments& arguments) {
   }
   Run run(command, arguments.common, farms_files());
   Arrays arrays;
-  const auto [result, detection] = arguments.model.empty() ? train(run, command, arguments, arrays)
-                                                           : reuse(run, arguments, arrays);
+  const Processed processed = arguments.model.empty() ? train(run, command, arguments, arrays)
+                                                      : reuse(run, arguments, arrays);
+  const farms::Result& result = processed.result;
   stop_if_interrupted();
   for (const std::string& warning : result.diagnostics.warnings) run.warn(warning);
-  write_farms_tables(run, arrays.chip, arrays.names, result, detection);
+  write_farms_tables(run, arrays.chip, arrays.names, result, processed.detection);
 
   Index informative = 0;
   Index flat = 0;
@@ -116,7 +120,8 @@ void run_farms(const CLI::App& command, FarmsArguments& arguments) {
   run.summary("calls") = {{"informative", informative}, {"flat", flat}};
   run.finish(text("Summarised ", arrays.chip.sets.size(), " probe sets on ", arrays.names.size(),
                   arrays.names.size() == 1 ? " array" : " arrays",
-                  result.sets.empty() ? "" : text(", ", informative, " of them informative")));
+                  result.sets.empty() ? "" : text(", ", informative, " of them informative")),
+             [&](report::Page& page) { report::tell_farms(page, arrays, result); });
 }
 
 void add_chain_arguments(CLI::App& command, FarmsArguments& arguments) {

@@ -57,6 +57,10 @@ int main(int argc, char** argv) try {
       *program.add_subcommand("simulate", "Write simulated input files, and the truth");
   simulate.require_subcommand(1);
   for (const auto& [name, add] : factome::cli::commands()) add(program, simulate);
+  program.footer(
+      "Example:\n  factome simulate efa -o data\n  factome efa --calls data/calls.tsv --sets "
+      "data/sets.gmt -o result");
+  simulate.footer("Example:\n  factome simulate dosage -o data");
 
   factome::cli::catch_interrupts();
   keep_freed_memory();

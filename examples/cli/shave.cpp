@@ -1,3 +1,5 @@
+#include "report/commands/shave.hpp"
+
 #include <charconv>
 #include <factome/shaving.hpp>
 #include <memory>
@@ -90,7 +92,11 @@ void run_shave(const CLI::App& command, Arguments& arguments) {
                      shaving::score(result, unseen.values, std::ssize(data.blocks) - 1),
                      unseen.samples, numbered("cluster", std::ssize(result.clusters)));
   }
-  run.finish(outcome_of(result));
+  run.finish(outcome_of(result), [&](report::Page& page) {
+    report::ShaveFindings findings{data.labels, {}, result, options.supervised()};
+    for (const Matrix<double>& block : data.blocks) findings.blocks.push_back(&block);
+    report::tell_shave(page, findings);
+  });
 }
 
 void add_file_arguments(CLI::App& command, Arguments& arguments) {

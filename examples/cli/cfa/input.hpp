@@ -35,6 +35,7 @@ struct Experiment {
   io::Layout spots;       ///< Positions and names may be empty.
   Matrix<double> values;  ///< Ratios or expression, or with `green`, the red intensities.
   Matrix<double> green;
+  cfa::Hybridisation hybridisation = {};  ///< Known once two channels have become ratios.
 };
 
 inline void sort_arrays(Experiment& experiment, const Names& names) {

@@ -17,6 +17,7 @@ struct CommonArguments {
   std::uint64_t seed = 1;
   bool quiet = false;
   bool force = false;
+  bool no_report = false;
   std::string id_map;
   std::string aliases;
   bool numbered_autosomes = false;
@@ -36,7 +37,8 @@ inline void add_common_arguments(CLI::App& command, CommonArguments& arguments) 
       ->group(running_group);
   command.add_flag("--force", arguments.force, "Replace an earlier result")->group(running_group);
   command.add_flag("--quiet", arguments.quiet, "Print errors only")->group(running_group);
-  command.add_flag("--no-report")->description("Write the tables only")->group(running_group);
+  command.add_flag("--no-report", arguments.no_report, "Write the tables only")
+      ->group(running_group);
 }
 
 /// Inputs are known by their type name, so that no command can forget to protect one.

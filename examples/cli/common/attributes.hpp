@@ -19,6 +19,7 @@ struct SampleFiles {
   std::string samples;
   Names survival;  ///< The columns of time and event, or none.
   Names adjust;
+  std::string colour;
 };
 
 /// Returns --samples.
@@ -42,6 +43,17 @@ inline void add_adjust_argument(CLI::App& command, SampleFiles& files) {
       ->type_name("COLUMN")
       ->default_str("")
       ->needs("--samples");
+}
+
+inline void add_colour_argument(CLI::App& command, SampleFiles& files) {
+  command
+      .add_option(
+          "--colour-by", files.colour,
+          "The column of --samples that colours the report's samples; by default the one that "
+          "follows the first factor best")
+      ->type_name("COLUMN")
+      ->needs("--samples")
+      ->group(running_group);
 }
 
 /// The table with a row for each of `samples`, in their order; NA for those that it lacks.
@@ -135,7 +147,8 @@ inline NamedAttribute survival_of(const io::SampleTable& table, const std::strin
 /// What is known of the samples; all empty without --samples.
 struct SampleFacts {
   io::SampleTable table;
-  std::vector<NamedAttribute> attributes;  ///< The columns that can be tested.
+  std::vector<NamedAttribute> attributes;     ///< The columns that can be tested.
+  std::optional<NamedAttribute> colour = {};  ///< The column of --colour-by.
 };
 
 inline SampleFacts read_sample_facts(Run& run, const SampleFiles& files, const Names& samples) {
@@ -144,6 +157,7 @@ inline SampleFacts read_sample_facts(Run& run, const SampleFiles& files, const N
   const io::SampleTable& table = facts.table;
   if (!files.survival.empty())
     facts.attributes.push_back(survival_of(table, files.survival[0], files.survival[1]));
+  if (!files.colour.empty()) facts.colour = attribute_of(files.colour, table.column(files.colour));
   Names untested;
   for (Index column = 1; column < std::ssize(table.header); ++column) {
     if (!files.survival.empty() &&

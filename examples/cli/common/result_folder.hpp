@@ -55,6 +55,14 @@ class ResultFolder {
     return staging_ / name;
   }
 
+  /// The files written so far, where they are now.
+  [[nodiscard]] std::vector<Path> files() const {
+    std::vector<Path> paths;
+    paths.reserve(written_.size());
+    for (const std::string& name : written_) paths.push_back(staging_ / name);
+    return paths;
+  }
+
   /// Where to write the one file that the user places freely. It moves there with the result.
   Path side_file(const Path& target, const std::vector<Path>& inputs, bool force) {
     side_target_ = std::filesystem::weakly_canonical(std::filesystem::absolute(target));

@@ -8,22 +8,22 @@
 #include "common/arguments.hpp"
 #include "common/progress.hpp"
 #include "common/result_folder.hpp"
+#include "report/report.hpp"
 
 namespace factome::cli {
 
 /// One run of a command: its folder, its summary and what it tells the user.
 class Run {
  public:
-  /// @param files Every file that the command may write, apart from the summary.
+  /// @param files Every file that the command may write, apart from the summary and the report.
   Run(const CLI::App& command, const CommonArguments& arguments, Names files)
       : arguments_(arguments),
+        reports_(!arguments.no_report && !simulates(command)),
         inputs_(inputs_of(command)),
-        folder_(arguments.output, std::move(files), inputs_, arguments.force) {
-    const CLI::App* parent = command.get_parent();
+        folder_(arguments.output, with_report(std::move(files)), inputs_, arguments.force) {
     summary_["program"] = "factome";
     summary_["version"] = FACTOME_VERSION;
-    summary_["command"] =
-        (parent->get_parent() == nullptr ? "" : parent->get_name() + ' ') + command.get_name();
+    summary_["command"] = (simulates(command) ? "simulate " : "") + command.get_name();
     summary_["options"] = options_of(command);
   }
 
@@ -31,6 +31,8 @@ class Run {
   Json& summary(const std::string& section) { return summary_[section]; }
 
   [[nodiscard]] const CommonArguments& arguments() const { return arguments_; }
+
+  [[nodiscard]] bool reports() const { return reports_; }
 
   Path file(const std::string& name) { return folder_.file(name); }
 
@@ -46,9 +48,13 @@ class Run {
 
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
-  void finish(const std::string& outcome) {
+  void finish(const std::string& outcome, const report::Story& story = {}) {
     stop_if_interrupted();
     summary_["warnings"] = warnings_;
+    if (reports_) {
+      const std::string page = report::render(story, summary_, folder_.files());
+      io::write_file(file(report::file_name), page);
+    }
     folder_.publish(summary_);
     if (arguments_.quiet) return;
     constexpr std::size_t most_shown = 10;
@@ -62,7 +68,17 @@ class Run {
   }
 
  private:
+  static bool simulates(const CLI::App& command) {
+    return command.get_parent()->get_parent() != nullptr;
+  }
+
+  [[nodiscard]] Names with_report(Names files) const {
+    if (reports_) files.emplace_back(report::file_name);
+    return files;
+  }
+
   const CommonArguments& arguments_;
+  bool reports_;
   std::vector<Path> inputs_;
   ResultFolder folder_;
   Json summary_;

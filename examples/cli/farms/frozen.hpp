@@ -1,7 +1,9 @@
 #pragma once
 #include <factome/farms.hpp>
 #include <factome/io.hpp>
+#include <functional>
 #include <string>
+#include <vector>
 
 #include "common/run.hpp"
 #include "farms/input.hpp"
@@ -13,6 +15,28 @@ struct Processed {
   farms::Result result;
   Matrix<double> detection;
 };
+
+/// Enough for the report's box plots, and a few megabytes on any number of arrays.
+inline Index probes_to_inspect(const Run& run, const Arrays& arrays) {
+  return run.reports() ? std::clamp<Index>(200'000 / std::ssize(arrays.names), 250, 4000) : 0;
+}
+
+/// Sets the inspections of single arrays side by side.
+inline farms::Inspection joined(const std::vector<farms::Inspection>& parts) {
+  const auto join = [&](const auto& column_of) {
+    Matrix<double> whole(column_of(parts.front()).rows(), std::ssize(parts));
+    for (Index array = 0; array < whole.cols(); ++array)
+      std::copy_n(column_of(parts[array]).data(), whole.rows(), whole.col(array).data());
+    return whole;
+  };
+  farms::Inspection all{join(std::mem_fn(&farms::Inspection::raw)),
+                        join(std::mem_fn(&farms::Inspection::prepared)), parts.front().examples};
+  for (std::size_t example = 0; example < all.examples.size(); ++example) {
+    all.examples[example].logs =
+        join([&](const farms::Inspection& part) { return part.examples[example].logs; });
+  }
+  return all;
+}
 
 inline Matrix<double> detect(const Matrix<double>& intensities, const genome::Chip& chip,
                              const Execution& execution) {
@@ -58,19 +82,23 @@ inline Processed apply_model(Run& run, const ArrayFiles& files, const farms::Fro
   all.result.signal.resize(rows_if(model.chain.summary >= farms::Summary::biweight), count);
   all.result.sets = model.sets;
   all.result.diagnostics.stop = Stop::converged;
+  std::vector<farms::Inspection> inspections(count);
   parallel_for(count, run.execution("Processing"), [&](Index array, Monitor&) {
     io::Scans scan = from_scans ? reader.read({arrays.origins[array]})
                                 : io::Scans{arrays.scans.intensities.col(array), {}};
     try {
       if (with_detection) all.detection.col(array) = detect(scan.intensities, chip, {});
-      const farms::Result one =
-          farms::apply(model, std::move(scan.intensities), {}, scan.chip_means);
+      const farms::Result one = farms::apply(model, std::move(scan.intensities), {},
+                                             scan.chip_means, probes_to_inspect(run, arrays));
+      inspections[array] = one.inspection;
       all.result.expression.col(array) = one.expression;
       if (one.signal.size() > 0) all.result.signal.col(array) = one.signal;
     } catch (const InvalidCell& fault) {
       locate(fault, arrays.origins[array], chip);
     }
   });
+  stop_if_interrupted();
+  all.result.inspection = joined(inspections);
   return all;
 }
 
