@@ -34,7 +34,7 @@ std::string cell_text(const std::string& cell, bool is_name) {
 }
 
 std::string table_row(const std::string& line, bool is_header) {
-  constexpr int most_columns = 9;
+  constexpr int most_columns = 10;
   const std::string_view tag = is_header ? "th" : "td";
   std::istringstream cells(line);
   std::string row = "<tr>";
@@ -128,7 +128,7 @@ std::string option_list(const Json& options) {
     // The one is an output, and the other lists files in an order that has no bearing.
     if (option.key() == "save-model" || option.key() == "scans") continue;
     if (value.empty() || value == false) continue;
-    words += text(" --", option.key(), value.is_boolean() ? "" : ' ' + in_words(value, false));
+    words += text(words.empty() ? "" : ", ", option.key(), ": ", in_words(value, false, true));
   }
   return words;
 }

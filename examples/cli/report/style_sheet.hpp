@@ -19,7 +19,8 @@ a { color: #005a94 }
 figure { margin: 1.2rem 0 2rem }
 figcaption { margin-top: .4rem }
 svg { display: block; width: 100% }
-.halves { display: flex; flex-wrap: wrap; gap: .6rem 2%; align-items: flex-start }
+.halves { display: flex; flex-wrap: wrap; gap: .6rem 2%; align-items: flex-start;
+  justify-content: center }
 .halves svg { width: 49% }
 .wide, .table { overflow-x: auto }
 table { border-collapse: collapse; font-size: .8rem; white-space: nowrap;

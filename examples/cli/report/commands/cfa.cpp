@@ -29,12 +29,12 @@ Names conditions_of(const CfaFindings& findings) {
   return conditions;
 }
 
+const std::string& spot_name(const io::Layout& spots, std::size_t spot) {
+  return spots.names.empty() || spots.names[spot].empty() ? spots.ids[spot] : spots.names[spot];
+}
+
 Namer spot_names(const io::Layout& spots) {
-  return [&spots](std::size_t spot) {
-    return spots.names.empty() || spots.names[spot].empty()
-               ? spots.ids[spot]
-               : text(spots.names[spot], " (", spots.ids[spot], ')');
-  };
+  return [&spots](std::size_t spot) { return with_id(spot_name(spots, spot), spots.ids[spot]); };
 }
 
 bool is_confirmed(const cfa::Factors& factors, Index factor) {
@@ -95,10 +95,11 @@ void show_shares(Page& page, const cfa::Factors& factors) {
   const auto confirmed = [&](std::size_t factor) {
     return is_confirmed(factors, static_cast<Index>(factor));
   };
-  plot.bars(shares, 0.7, {colours::vermilion, "mirrors the design", Shape::square}, confirmed);
-  plot.bars(shares, 0.7, {colours::grey, "does not", Shape::square}, std::not_fn(confirmed));
+  plot.bars(shares, 0.7, {colours::vermilion, "confirmed", Shape::square}, confirmed);
+  plot.bars(shares, 0.7, {colours::grey, "not confirmed", Shape::square}, std::not_fn(confirmed));
   page.figure("shares", "The factors of the arrays",
-              "A strong factor that does not mirror the design may be a batch or a dye effect.",
+              "A factor is confirmed if it mirrors the design. A strong one that does not may be a "
+              "batch or a dye effect.",
               {plot});
 }
 
@@ -139,9 +140,12 @@ void show_loadings(Page& page, const CfaFindings& findings, const Names& arrays)
 void show_scores(Page& page, const CfaFindings& findings) {
   const cfa::Result& result = findings.result;
   const cfa::Factors& factors = result.factors;
+  if (factors.confirmed.empty()) {
+    page.note("No factor is confirmed, so there are no scores to set against noise.");
+    return;
+  }
   const bool of_all = result.noise_curve.size() > 0;
   const Numbers curve = of_all ? numbers(result.noise_curve) : cfa::kept_noise_curve(factors);
-  if (factors.confirmed.empty()) return;
   if (curve.empty()) {
     page.note(
         "No noise factor has scores to set beside the confirmed ones; --scores keeps more of "
@@ -184,13 +188,11 @@ void show_volcanoes(Page& page, const CfaFindings& findings) {
     plot.points(genes, {colours::vermilion, text("q ≤ ", findings.options.fdr)}, selected);
     Indices best = largest(genes.y, 6);
     std::erase_if(best, std::not_fn(selected));
-    genes.name = [&](std::size_t spot) {
-      return spots.names.empty() || spots.names[spot].empty() ? spots.ids[spot] : spots.names[spot];
-    };
+    genes.name = [&](std::size_t spot) { return spot_name(spots, spot); };
     plot.labels(genes, {best.begin(), best.end()});
   }
   page.figure(
-      "volcano", "Volcano plots",
+      "volcano", "The size and the certainty of each change",
       "Each point is a gene: the further from 0, the larger its change, and the higher, the surer. "
       "Those in the upper corners are both.",
       panels);

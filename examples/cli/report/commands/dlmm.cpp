@@ -26,7 +26,9 @@ double aberrant_share(const dlmm::SampleFit& fit) {
 void show_sample(Page& page, const DlmmFindings& findings) {
   const auto& [cohort, result, track] = findings;
   const dlmm::Segmentation<double>& fit = result.copy_number;
-  const Index sample = highest_sample(findings, aberrant_share);
+  const Index sample = highest_sample(findings, [](const dlmm::SampleFit& own) {
+    return aberrant_share(own) - (own.ambiguous_baseline ? 1 : 0);
+  });
   const Series probes{track.places, numbers(cohort.copy_number.col(sample)),
                       full_names(cohort.probes)};
   const Series levels{track.places, numbers(fit.level.col(sample))};
@@ -43,7 +45,7 @@ void show_sample(Page& page, const DlmmFindings& findings) {
   plot.horizontal(baseline);
   plot.line(levels, {colours::ink, "fitted level"});
   page.figure(
-      "sample", "The most aberrant sample",
+      "sample", "The probes of a highly aberrant sample",
       "Each point is a probe, coloured by its call; outliers lie on the edge. The fitted level "
       "should run through their middle, and the dashed baseline through the normal ones.",
       {plot});
@@ -102,7 +104,7 @@ void show_thresholds(Page& page, const dlmm::Association<double>& genes) {
   criterion.line(measure, {});
   criterion.vertical(genes.threshold);
   Plot sizes("Size of the signature", half_page, thresholds,
-             linear_axis("genes", Extent{0, 1}.with(real.y).with(shuffled.y)));
+             log_axis("genes", Extent{1, 3}.with(real.y).with(shuffled.y).high));
   sizes.line(real, {colours::blue, "real expression"});
   sizes.line(shuffled, {colours::orange, "shuffled"});
   sizes.vertical(genes.threshold);

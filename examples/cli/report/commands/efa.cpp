@@ -149,7 +149,7 @@ void show_calls(Page& page, const EfaFindings& findings, Index set) {
   const Matrix<double> contrasts =
       pick(efa::contrasts(calls), all_indices(calls.features()), tree.leaves());
 
-  constexpr Frame strip{whole_page.width, 46, 84};
+  constexpr Frame strip{whole_page.width, 54, 90};
   std::vector<Plot> panels{dendrogram_plot(tree, strip)};
   for (Index factor = 0; factor < std::min<Index>(fit.scores.cols(), 3); ++factor) {
     panels.push_back(score_bars(

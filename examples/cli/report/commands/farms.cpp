@@ -66,7 +66,7 @@ void show_levels(Page& page, const genome::Chip& chip, const farms::Result& resu
   const Matrix<double> moments = stats::row_means_and_sds(result.expression);
   const Series sets{numbers(moments.col(0)), numbers(moments.col(1)), names_from(chip.sets)};
   Plot plot("", {whole_page.width, 240}, linear_axis("mean log2 expression", extent_of(sets.x), 8),
-            linear_axis("standard deviation over the arrays", extent_of(sets.y).with(0)));
+            root_axis("standard deviation", extent_of(sets.y).high));
   if (result.sets.empty()) plot.points(sets, {});
   for (const Call call : {Call::non_informative, Call::undetermined, Call::informative}) {
     plot.points(sets, call_style(call), [&](std::size_t set) {
@@ -91,15 +91,11 @@ void show_var_z(Page& page, const std::vector<farms::SetFit>& sets) {
   }
   if (variances.empty()) return;
   const Series counts = histogram(variances, {0, 1}, bins);
-  // The last bin often holds most of the chip, and would flatten all others.
-  Series roots = counts;
-  for (double& count : roots.y) count = std::sqrt(count);
-  Axis vertical = linear_axis("probe sets, root scale", extent_of(roots.y).with(0));
-  for (Tick& tick : vertical.ticks) tick.label = rounded(tick.value * tick.value);
-  Plot plot("", whole_page, linear_axis("var(z | x)", {0, 1}, 10), vertical);
+  Plot plot("", whole_page, linear_axis("var(z | x)", {0, 1}, 10),
+            root_axis("probe sets", extent_of(counts.y).high));
   const auto informative = [&](std::size_t bin) { return counts.x[bin] < 0.5; };
-  plot.bars(roots, 0.9 / bins, call_style(Call::informative), informative);
-  plot.bars(roots, 0.9 / bins, call_style(Call::non_informative), std::not_fn(informative));
+  plot.bars(counts, 0.9 / bins, call_style(Call::informative), informative);
+  plot.bars(counts, 0.9 / bins, call_style(Call::non_informative), std::not_fn(informative));
   plot.vertical(0.5);
   page.figure(
       "var-z", "How much the probes tell of each set",
@@ -109,32 +105,21 @@ void show_var_z(Page& page, const std::vector<farms::SetFit>& sets) {
       {plot});
 }
 
-Plot probe_profiles(const std::string& title, const Names& arrays, const Matrix<double>& logs,
-                    const Axis& vertical, Call call) {
-  Plot plot(title, half_page, item_axis("arrays", arrays), vertical);
-  for (const Index probe : spread_over(all_indices(logs.rows()), 25))
-    plot.line({sequence(arrays.size()), row_of(logs, probe)}, {call_style(call).colour});
-  return plot;
-}
-
 void show_probes(Page& page, const Arrays& arrays, const farms::Result& result) {
-  std::vector<Matrix<double>> centred;
-  Extent extent;
-  for (const farms::ProbeProfiles& example : result.inspection.examples) {
-    centred.push_back(stats::relative_to_row_medians(example.logs));
-    extent = extent.with(cells(centred.back()));
-  }
   std::vector<Plot> panels;
-  for (const farms::ProbeProfiles& example : result.inspection.examples) {
-    const Call call = result.sets[example.set].call;
-    panels.push_back(probe_profiles(text(arrays.chip.sets[example.set], ", ", name(call)),
-                                    arrays.names, centred[panels.size()],
-                                    linear_axis("log2, less the probe's median", extent), call));
+  for (const auto& [set, logs] : result.inspection.examples) {
+    const Call call = result.sets[set].call;
+    const Matrix<double> centred = stats::relative_to_row_medians(logs);
+    Plot& plot = panels.emplace_back(
+        text(arrays.chip.sets[set], ", ", name(call)), half_page, item_axis("arrays", arrays.names),
+        linear_axis("log2, less the probe's median", extent_of(cells(centred))));
+    for (const Index probe : spread_over(all_indices(logs.rows()), 25))
+      plot.line({sequence(logs.cols()), row_of(centred, probe)}, {call_style(call).colour});
   }
   page.figure("probes", "The probes of the clearest sets",
               "Each line is a probe. In an informative set they rise and fall together across the "
               "arrays; in a "
-              "non-informative one each goes its own way.",
+              "non-informative one each goes its own way. The scales differ.",
               panels);
 }
 

@@ -38,10 +38,13 @@ const std::string& short_name(const genome::Annotation& genes, Index gene) {
   return genes.symbols[gene].empty() ? genes.ids[gene] : genes.symbols[gene];
 }
 
+std::string with_id(const std::string& name, const std::string& id) {
+  return name == id ? id : text(name, " (", id, ')');
+}
+
 Namer full_names(const genome::Annotation& genes) {
   return [&genes](std::size_t gene) {
-    const std::string& name = short_name(genes, static_cast<Index>(gene));
-    return name == genes.ids[gene] ? name : text(name, " (", genes.ids[gene], ')');
+    return with_id(short_name(genes, static_cast<Index>(gene)), genes.ids[gene]);
   };
 }
 

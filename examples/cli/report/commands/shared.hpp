@@ -32,7 +32,10 @@ Namer names_from(const Names& names);
 /// The symbol, or else the id.
 const std::string& short_name(const genome::Annotation& genes, Index gene);
 
-/// "SYMBOL (id)", or the id alone.
+/// "name (id)", or the id alone if that is the name.
+std::string with_id(const std::string& name, const std::string& id);
+
+/// Short names with their ids.
 Namer full_names(const genome::Annotation& genes);
 
 /// "a, b and c".

@@ -56,7 +56,7 @@ void draw_members(Plot& plot, const Series& series, const Indices& genes,
 Plot ranked_genes(const ShaveFindings& findings, Index number, const Numbers& values,
                   const std::string& title, Extent extent) {
   const shaving::Cluster& cluster = findings.result.clusters[number];
-  const Indices genes = largest(values, std::max<std::size_t>(200, 4 * cluster.members.size()));
+  const Indices genes = largest(values, std::max<std::size_t>(200, 2 * cluster.members.size()));
   const Namer name = full_names(findings.labels.genes);
   const Series ranked{sequence(genes.size(), 1), pick(values, genes),
                       [&](std::size_t rank) { return name(genes[rank]); }};
@@ -151,7 +151,7 @@ void show_cluster_maps(Page& page, const ShaveFindings& findings, Index number) 
   const shaving::Cluster& cluster = result.clusters[number];
   Indices genes = cluster.members;
   std::sort(genes.begin(), genes.end());
-  genes = spread_over(genes, 300);
+  genes = spread_over(genes, 150);
   const Indices order = ascending_order(joint(cluster.profiles));
   const Names samples = pick(labels.samples, order);
   Names names;
@@ -164,7 +164,7 @@ void show_cluster_maps(Page& page, const ShaveFindings& findings, Index number) 
       values(cell) -= result.scaling.means(genes[cell % values.rows()], block);
     panels
         .emplace_back(block_title(labels.blocks[block]),
-                      Frame{half_page.width, height_of_rows(genes.size()), 76},
+                      Frame{half_page.width, height_of_rows(genes.size()), 90},
                       item_axis("samples, by their profile", samples),
                       reversed(item_axis("genes", names)))
         .cells(heat_map(values, colour_limit(values)), names_from(samples));

@@ -38,8 +38,11 @@ Extent Extent::with(std::span<const double> values) const {
 }
 
 double Axis::share(double value) const {
-  const double part =
-      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  const auto stretched = [&](double plain) {
+    if (spacing == Spacing::even) return plain;
+    return spacing == Spacing::root ? std::sqrt(plain) : std::log(plain);
+  };
+  const double part = (stretched(value) - stretched(low)) / (stretched(high) - stretched(low));
   return std::clamp(part, 0.0, 1.0);
 }
 
@@ -57,8 +60,18 @@ Axis linear_axis(std::string title, Extent extent, int ticks) {
   return axis;
 }
 
+Axis root_axis(const std::string& title, double most) {
+  Axis axis{.title = title + ", root scale",
+            .high = most > 1e-6 ? 1.08 * most : 1,
+            .spacing = Spacing::root};
+  add_tick(axis, 0);
+  for (const double part : {0.015, 0.08, 0.25, 0.65}) add_tick(axis, round_step(part * axis.high));
+  return axis;
+}
+
 Axis log_axis(std::string title, double most) {
-  Axis axis{.title = std::move(title), .low = 0.8, .high = 1.25 * most, .logarithmic = true};
+  Axis axis{
+      .title = std::move(title), .low = 0.8, .high = 1.25 * most, .spacing = Spacing::logarithmic};
   for (int exponent = 0; exponent < 10; ++exponent) {
     for (const int factor : {1, 3}) {
       const double value = factor * std::pow(10, exponent);

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdint>
 #include <limits>
 #include <span>
 #include <string>
@@ -24,13 +25,15 @@ struct Tick {
   std::string label;
 };
 
+enum class Spacing : std::uint8_t { even, root, logarithmic };
+
 struct Axis {
   std::string title;
   double low = 0;  ///< At the left or the bottom.
   double high = 1;
   std::vector<Tick> ticks = {};
   Numbers grid = {};  ///< Where lines cross the plot.
-  bool logarithmic = false;
+  Spacing spacing = Spacing::even;
   bool named = false;  ///< Each tick is an item, so all labels are shown or none.
 
   /// From 0 at `low` to 1 at `high`; values beyond lie on the edge.
@@ -39,6 +42,9 @@ struct Axis {
 
 /// With round ticks, about so many, and a little room at both ends.
 Axis linear_axis(std::string title, Extent extent, int ticks = 5);
+
+/// From 0, for values of which a few would flatten the rest.
+Axis root_axis(const std::string& title, double most);
 
 /// For ranks and sizes, from 1.
 Axis log_axis(std::string title, double most);

@@ -72,7 +72,7 @@ std::vector<Plot::Spot> Plot::place(const Series& series, const Filter& wanted) 
 }
 
 std::vector<Plot::Spot> Plot::thinned(std::vector<Spot> spots) const {
-  const std::size_t most = wide() ? 2500 : 1500;
+  const auto most = static_cast<std::size_t>(width() * frame_.height / 50);
   for (int halves = 2; spots.size() > most; ++halves) {
     const auto cell = [&](double place) { return static_cast<std::size_t>(place * 2 / halves); };
     const std::size_t columns = cell(width()) + 1;
@@ -106,19 +106,17 @@ void Plot::labels(const Series& series, const std::vector<std::size_t>& items) {
   }
   for (const auto& [x, y, item] : spots) {
     const std::string name = shortened(series.name(item), 18);
-    const double length = width_of(name, font_size - 1);
+    const double length = width_of(name, font_size - 1) + 2;
     for (const auto& [right, lower] :
-         {std::pair{5.0, -5.0}, {-5 - length, -5}, {-length / 2, -15}}) {
-      const Room room{x + right, y + lower, x + right + length, y + lower + 10};
+         {std::pair{4.0, -6.0}, {-4 - length, -6}, {-length / 2, -16}, {-length / 2, 4}}) {
+      const Room room{x + right, y + lower, x + right + length, y + lower + 12};
       const auto blocks = [&](const Room& other) { return room.meets(other); };
-      if (room.left < 0 || room.right > width() || room.top < -4 ||
+      if (room.left < 0 || room.right > width() || room.top < -4 || room.bottom > frame_.height ||
           std::any_of(taken.begin(), taken.end(), blocks))
         continue;
       taken.push_back(room);
-      const std::string_view anchor = right > 0 ? "start" : "middle";
-      marks_ +=
-          text_at(right > 0 ? room.left : room.left + length / 2, room.bottom - 1.5, anchor, name,
-                  R"( font-size="10" stroke="#fff" stroke-width="2.5" paint-order="stroke")");
+      marks_ += text_at(room.left + length / 2, room.bottom - 2.5, "middle", name,
+                        R"( font-size="10" stroke="#fff" stroke-width="2.5" paint-order="stroke")");
       break;
     }
   }

@@ -45,7 +45,7 @@ std::string shortened(std::string_view words, std::size_t most) {
 double width_of(std::string_view words, double size) {
   double ems = 0;
   for (const char byte : words) {
-    if (starts_character(byte)) ems += byte >= 'A' && byte <= 'Z' ? 0.72 : 0.57;
+    if (starts_character(byte)) ems += byte >= 'A' && byte <= 'Z' ? 0.72 : 0.6;
   }
   return ems * size;
 }

@@ -31,7 +31,11 @@ std::string fitted(const std::string& words, double room, double size) {
 }  // namespace
 
 Plot::Plot(std::string title, Frame frame, Axis x, Axis y)
-    : title_(std::move(title)), frame_(frame), x_(std::move(x)), y_(std::move(y)) {}
+    : title_(std::move(title)), frame_(frame), x_(std::move(x)), y_(std::move(y)) {
+  if (y_.named) return;
+  for (const Tick& tick : y_.ticks)
+    frame_.left = std::max(frame_.left, 22 + width_of(tick.label, font_size));
+}
 
 Plot::Plot(std::string title, const Series& series, std::string x_title, std::string y_title)
     : Plot(std::move(title), half_page, linear_axis(std::move(x_title), extent_of(series.x)),
@@ -55,7 +59,7 @@ std::string Plot::vertical_axis() const {
   const double slot =
       frame_.height / static_cast<double>(std::max<std::size_t>(1, y_.ticks.size()));
   const double size = y_.named ? std::min(font_size, slot) : font_size;
-  const double room = frame_.left - (y_.title.empty() ? 6 : 20);
+  const double room = frame_.left - (y_.title.empty() ? 6 : 23);
   std::string labels;
   for (const auto& [value, label] : y_.ticks) {
     if (size < least_font_size) break;
@@ -74,7 +78,7 @@ std::string Plot::item_names(double& bottom) const {
   double longest = 0;
   for (const Tick& tick : x_.ticks) longest = std::max(longest, width_of(tick.label, size));
   const bool level = longest + 4 < slot;
-  constexpr double room = 100;
+  constexpr double room = 110;
   std::string labels;
   for (const auto& [value, label] : x_.ticks) {
     const double x = across(value) + size / 3;
@@ -91,12 +95,13 @@ std::string Plot::horizontal_axis(double& bottom) const {
   if (x_.named) {
     labels = item_names(bottom);
   } else if (!x_.ticks.empty()) {
+    const double size = x_.ticks.size() > 15 ? font_size - 2 : font_size;
     double taken = -frame_.left;
     for (const auto& [value, label] : x_.ticks) {
-      const double half = width_of(label, font_size) / 2;
-      if (across(value) - half < taken + 3) continue;
+      const double half = width_of(label, size) * 0.56;
+      if (across(value) - half < taken + 1) continue;
       taken = across(value) + half;
-      labels += text_at(across(value), bottom + 14, "middle", label);
+      labels += text_at(across(value), bottom + 14, "middle", label, sized(size));
     }
     bottom += 16;
   }
