@@ -15,6 +15,12 @@ struct Input {
   Matrix<double> both;
 
   [[nodiscard]] auto pm() const { return both.topRows(std::ssize(chip.pm)); }
+
+  [[nodiscard]] Matrix<double> copy_of_pm() const {
+    Matrix<double> copy = large_matrix(pm().rows(), both.cols());
+    copy = pm();
+    return copy;
+  }
 };
 
 /// Each job gets its own copy of the intensities, as in R, and that is timed too.
@@ -39,10 +45,11 @@ void add_stages(const std::string& suffix, const std::function<Input()>& load) {
   add_chain("chain_vsn", {.chain = {.normalisation = farms::Normalisation::vsn}});
   add_chain("chain_li_wong", {.chain = {.summary = farms::Summary::li_wong}, .calls = false});
   add("quantiles", [](const Input& input) {
-    return farms::normalise_quantiles(Matrix<double>(input.pm()).topRows(input.pm().rows()))(0);
+    Matrix<double> values = input.copy_of_pm();
+    return farms::normalise_quantiles(values)(0);
   });
   add("median_polish", [](const Input& input) {
-    Matrix<double> logs = input.pm();
+    Matrix<double> logs = input.copy_of_pm();
     farms::to_log2(logs);
     return farms::median_polish(logs, input.chip.sizes).expression(0);
   });

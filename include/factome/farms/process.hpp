@@ -1,5 +1,6 @@
 #pragma once
 #include <cmath>
+#include <factome/core/large_matrix.hpp>
 #include <factome/farms/averages.hpp>
 #include <factome/farms/biweight.hpp>
 #include <factome/farms/fit.hpp>
@@ -113,7 +114,9 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
 template <RealMatrix Values>
 [[nodiscard]] Result process(const Values& intensities, const genome::Chip& chip,
                              const Options& options = {}, const Vector<double>& chip_means = {}) {
-  return process(Matrix<double>(intensities.template cast<double>()), chip, options, chip_means);
+  Matrix<double> copy = large_matrix(intensities.rows(), intensities.cols());
+  copy = intensities.template cast<double>();
+  return process(std::move(copy), chip, options, chip_means);
 }
 
 }  // namespace factome::farms

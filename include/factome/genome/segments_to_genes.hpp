@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/execution.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/order.hpp>
 #include <factome/genome/segments.hpp>
 #include <map>
@@ -66,7 +67,7 @@ class SortedGenes {
   const detail::SortedGenes sorted(genes);
   const std::vector<Indices> by_sample = segments.by_sample();
   const Index count = std::ssize(genes);
-  GeneValues result{Matrix<double>(count, std::ssize(by_sample))};
+  GeneValues result{large_matrix(count, std::ssize(by_sample))};
   std::atomic<Index> split_cells = 0;
   parallel_for(result.values.cols(), execution, [&](Index sample, Monitor&) {
     Eigen::ArrayXd means = Eigen::ArrayXd::Zero(count);
@@ -89,9 +90,9 @@ class SortedGenes {
       means.segment(first, size) += (segment.value - means.segment(first, size)) *
                                     (overlaps / bases.segment(first, size).max(1));
     }
+    means *= bases / bases;  // NaN where nothing overlaps.
     for (Index place = 0; place < count; ++place)
-      result.values(sorted.order[place], sample) =
-          bases(place) > 0 ? means(place) : missing_value<>;
+      result.values(sorted.order[place], sample) = means(place);
     split_cells += static_cast<Index>((parts - 1).max(0).min(1).sum());
   });
   result.split_cells = split_cells;

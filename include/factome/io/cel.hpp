@@ -1,6 +1,7 @@
 #pragma once
 #include <cmath>
 #include <factome/core/execution.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/genome/chip.hpp>
 #include <factome/io/affymetrix/cel_binary.hpp>
 #include <factome/io/affymetrix/cel_calvin.hpp>
@@ -92,7 +93,7 @@ class CelReader {
   /// @param first The first of the files, if it is read already.
   [[nodiscard]] Scans read(const std::vector<Path>& paths, const Execution& execution = {},
                            Cel first = {}) const {
-    Scans scans{Matrix<double>(std::ssize(places_), std::ssize(paths)),
+    Scans scans{large_matrix(std::ssize(places_), std::ssize(paths)),
                 Vector<double>(std::ssize(paths))};
     const bool finished = parallel_for(std::ssize(paths), execution, [&](Index file, Monitor&) {
       const Cel cel =

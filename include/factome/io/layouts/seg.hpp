@@ -77,13 +77,13 @@ inline SegColumns seg_columns(const TableReader& table) {
 /// Neighbours may share one base.
 inline void check_overlaps(const genome::Segments& segments, const Indices& lines,
                            const RowReader& rows) {
-  const auto key = [&](Index row) {
-    const genome::Segment& segment = segments.rows[row];
-    return std::tie(segment.sample, segment.locus.chromosome, segment.locus.start,
-                    segment.locus.end);
-  };
+  std::vector<std::tuple<Index, std::size_t, std::int64_t, std::int64_t>> keys;
+  keys.reserve(lines.size());
+  for (const auto& [sample, locus, value, markers] : segments.rows) {
+    keys.emplace_back(sample, std::hash<std::string>()(locus.chromosome), locus.start, locus.end);
+  }
   const Indices order =
-      sorted_indices(std::ssize(lines), [&](Index a, Index b) { return key(a) < key(b); });
+      sorted_indices(std::ssize(keys), [&](Index a, Index b) { return keys[a] < keys[b]; });
   for (std::size_t place = 1; place < order.size(); ++place) {
     const genome::Segment& before = segments.rows[order[place - 1]];
     const genome::Segment& segment = segments.rows[order[place]];
