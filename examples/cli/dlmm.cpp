@@ -136,6 +136,7 @@ dlmm::Result<double> fit_cohort(Run& run, const Cohort& cohort, dlmm::Options op
   if (!with_expression) options.draws = 0;
   Check{"dlmm::fit"}.at_least("draws", options.draws, with_expression ? 1 : 0);
   options.normals = cohort.normals;
+  options.segmented = cohort.segmented;
   options.seed = run.arguments().seed;
   for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
 

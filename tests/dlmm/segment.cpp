@@ -209,3 +209,11 @@ TEST_CASE("long unmeasured stretches are NA, and repeated rows count once", "[dl
   CHECK_FALSE(repeated.samples[0].segmented);
   CHECK(repeated.samples[0].segments.size() == 1);
 }
+
+TEST_CASE("a sparse panel of segment means keeps its lone amplification", "[dlmm]") {
+  Matrix<double> values = noise(60, 1, 0.03);
+  values(30) = 2;
+  CHECK(dlmm::segment(values).calls(30) == 0);
+  const Matrix<double> calls = dlmm::segment(values, {}, {.segmented = true}).calls;
+  CHECK((calls(30) == 1 && calls.cwiseAbs().sum() == 1));
+}

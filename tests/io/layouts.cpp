@@ -173,3 +173,19 @@ TEST_CASE("numbers of every length are read to the bit", "[io]") {
   CHECK(gap(io::read_matrix(scratch.write("m", table)).values.transpose(),
             Matrix<double>::Map(expected.data(), 3, 20'000)) == 0);
 }
+
+TEST_CASE("the locale of the process changes neither reading nor writing", "[io]") {
+  struct German : std::numpunct<char> {
+   protected:
+    [[nodiscard]] char do_decimal_point() const override { return ','; }
+    [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale(), new German));
+  const Scratch scratch;
+  io::write_matrix(scratch / "größe 日本.tsv", Matrix<double>{{1234.5}}, {"é"}, {"s"});
+  const double value = io::read_matrix(scratch / "größe 日本.tsv").values(0);
+  std::locale::global(before);
+  CHECK(contents(scratch / "größe 日本.tsv") == "id\ts\né\t1234.5\n");
+  CHECK(value == 1234.5);
+}

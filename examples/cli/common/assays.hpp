@@ -64,6 +64,7 @@ struct Assay {
   Matrix<double> values;
   genome::Annotation rows;
   Names samples;
+  bool segmented = false;
 };
 
 inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indices& order,
@@ -80,7 +81,7 @@ inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indic
       std::is_sorted(columns.begin(), columns.end()))
     return assay;
   return {assay.file, pick(assay.values, rows, columns), genome::pick(assay.rows, rows),
-          pick(assay.samples, columns)};
+          pick(assay.samples, columns), assay.segmented};
 }
 
 /// Segments, as their means over --probes, or else --genes, or else the bins of the first sample.
@@ -98,10 +99,10 @@ inline Assay read_segmented(Run& run, const AssayFiles& files, genome::Segments 
   }
   run.summary("merged")["cells_that_span_a_breakpoint"] = averaged.split_cells;
   const Indices order = genome::genome_order(places);
-  return arrange(
-      run, "copy_number",
-      {files.copy_number, std::move(averaged.values), std::move(places), segments.samples}, order,
-      genome::Merge::mean);
+  return arrange(run, "copy_number",
+                 {files.copy_number, std::move(averaged.values), std::move(places),
+                  segments.samples, !segments.bins},
+                 order, genome::Merge::mean);
 }
 
 /// @param keep_order Whether probes without any positions stay in the order of the file.

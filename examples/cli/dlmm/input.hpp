@@ -49,6 +49,7 @@ struct Cohort {
   Matrix<double> copy_number;
   genome::Annotation probes;
   Indices chromosomes;
+  bool segmented = false;
 
   Matrix<double> expression;  ///< Empty if not given.
   genome::Annotation genes;
@@ -127,6 +128,7 @@ inline Cohort read_cohort(Run& run, const CohortFiles& files) {
   cohort.probes = std::move(copy_number.rows);
   cohort.genes = genome::completed(std::move(expression.rows), cohort.probes, joined.probes);
   cohort.origin = files.copy_number;
+  cohort.segmented = copy_number.segmented;
   cohort.gene_probes = std::move(joined.probes);
 
   // With few genes the median would take up their signal.

@@ -86,7 +86,7 @@ inline void drop_repeats(Vector<double>& values) {
 
 /// Segmented input is never clipped: there a lone value is a focal event and not an outlier.
 inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Range>& chromosomes,
-                                bool clip) {
+                                bool clip, bool segmented = false) {
   CleanSample sample;
   sample.values.setConstant(raw.size(), missing_value<>);
   for (const Range range : chromosomes)
@@ -99,7 +99,7 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
     }
   }
 
-  drop_repeats(sample.values);
+  if (!segmented) drop_repeats(sample.values);
 
   std::vector<Indices> observed;
   std::vector<double> steps;
@@ -119,7 +119,7 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
   if (steps.empty()) return sample;
 
   sample.noise = 1.4826 * stats::median(std::move(steps)) / std::numbers::sqrt2;
-  if (sample.noise < rounding_error) sample.noise = 0;
+  if (segmented || sample.noise < rounding_error) sample.noise = 0;
   for (const Indices& probes : observed) {
     if (clip && sample.noise > 0)
       sample.clipped += clip_outliers(sample.values, probes, clip_deviations * sample.noise);

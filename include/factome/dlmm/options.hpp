@@ -25,12 +25,13 @@ struct Options {
 
   // Layer 1: copy number.
   Index chains = 2;
-  Index burn_in = 30;              ///< Sweeps of each chain that are dropped.
-  Index sweeps = 350;              ///< Sweeps of each chain that are kept.
-  double max_normal_sd = 0.05;     ///< The cap on tau, in log2 units: it defines "normal".
-  bool clip = true;                ///< Pull outliers in towards their neighbours.
-  double segmented_sd = 0.1;       ///< The noise assumed in a sample that is already segmented.
-  double min_level = 0.25;         ///< How far from the baseline a hard call must be.
+  Index burn_in = 30;           ///< Sweeps of each chain that are dropped.
+  Index sweeps = 350;           ///< Sweeps of each chain that are kept.
+  double max_normal_sd = 0.05;  ///< The cap on tau, in log2 units: it defines "normal".
+  bool clip = true;             ///< Pull outliers in towards their neighbours.
+  bool segmented = false;     ///< Take every sample as segmented, even if few neighbours are equal.
+  double segmented_sd = 0.1;  ///< The noise assumed in a sample that is already segmented.
+  double min_level = 0.25;    ///< How far from the baseline a hard call must be.
   Vector<double> baselines = {};   ///< The normal level of each sample; NaN or empty to estimate.
   std::vector<bool> normals = {};  ///< Samples that are known to be normal; empty for none.
 

@@ -100,7 +100,7 @@ inline bool mostly_aberrant(const std::vector<ProbeMeans>& means,
 inline SamplePosterior sample_posterior(const Vector<double>& values,
                                         const std::vector<Range>& chromosomes, Index index,
                                         const Options& options, SampleFit& fit, Monitor& monitor) {
-  const CleanSample sample = clean_sample(values, chromosomes, options.clip);
+  const CleanSample sample = clean_sample(values, chromosomes, options.clip, options.segmented);
   const double given = options.baselines.size() == 0 ? missing_value<> : options.baselines(index);
   if (is_normal(options, index)) {
     const double level = std::isnan(given) ? sample.median : given;
