@@ -13,7 +13,7 @@ void Page::finding(std::string_view sentence) {
 void Page::section(std::string_view heading) { body_ += element("h2", heading) + '\n'; }
 
 void Page::note(std::string_view words) {
-  body_ += text("<p class=\"note\">", escaped(words), "</p>\n");
+  body_ += text("<p class=\"note\">", prose(words), "</p>\n");
 }
 
 void Page::figure(std::string_view id, std::string_view subject, std::string_view reading,
@@ -23,7 +23,7 @@ void Page::figure(std::string_view id, std::string_view subject, std::string_vie
                 panels.front().wide() ? "wide" : "halves", "\">\n");
   for (const Plot& panel : panels) body_ += panel.svg() + '\n';
   body_ += text("</div><figcaption>", element("b", text("Figure ", ++figures_, ". ", subject, '.')),
-                ' ', escaped(reading), "</figcaption></figure>\n");
+                ' ', prose(reading), "</figcaption></figure>\n");
 }
 
 }  // namespace factome::cli::report

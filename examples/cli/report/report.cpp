@@ -1,9 +1,9 @@
 #include "report/report.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <factome/io/cells.hpp>
 #include <fstream>
-#include <sstream>
 
 #include "report/page.hpp"
 #include "report/plot/markup.hpp"
@@ -20,28 +20,28 @@ std::string warning_list(const Json& warnings) {
   constexpr std::size_t most = 20;
   std::string items;
   for (std::size_t index = 0; index < std::min(warnings.size(), most); ++index)
-    items += element("li", shortened(warnings[index].get<std::string>(), 600));
+    items += text("<li>", prose(shortened(warnings[index].get<std::string>(), 600)), "</li>");
   if (warnings.size() > most)
     items += element("li", text(summary_name, " lists all ", warnings.size(), " warnings"));
   return text("<section id=\"warnings\"><h2>Warnings</h2><ul>", items, "</ul></section>\n");
 }
 
 /// Measurements lose digits, but names that look like numbers must not.
-std::string cell_text(const std::string& cell, bool is_name) {
-  const bool is_long = !is_name && cell.size() > 8 && cell.find('.') != std::string::npos;
+std::string cell_text(std::string_view cell, bool is_name) {
+  const bool is_long = !is_name && cell.size() > 8 && cell.find('.') != std::string_view::npos;
   const auto number = is_long ? io::parse_number(cell) : std::nullopt;
   return number ? rounded(*number, 3) : shortened(cell, 40);
 }
 
-std::string table_row(const std::string& line, bool is_header) {
-  constexpr int most_columns = 10;
+std::string table_row(std::string line, bool is_header) {
+  constexpr std::size_t most_columns = 10;
   const std::string_view tag = is_header ? "th" : "td";
-  std::istringstream cells(line);
+  io::Cells cells;
+  if (!io::split(line, '\t', cells)) return "";
   std::string row = "<tr>";
-  std::string cell;
-  for (int column = 0; column <= most_columns && std::getline(cells, cell, '\t'); ++column)
-    row += element(tag, column < most_columns ? cell_text(cell, is_header || column == 0) : "…");
-  return row + "</tr>";
+  for (std::size_t column = 0; column < std::min(cells.size(), most_columns); ++column)
+    row += element(tag, cell_text(cells[column], is_header || column == 0));
+  return row + (cells.size() > most_columns ? element(tag, "…") : "") + "</tr>";
 }
 
 std::string link_to(const std::string& file) {

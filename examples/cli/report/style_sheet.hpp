@@ -10,6 +10,7 @@ body { font: 16px/1.5 Helvetica, Arial, sans-serif; color: #222; background: #ff
 h1 { font-size: 1.7rem; line-height: 1.2; margin: 0 0 .8rem }
 h2 { font-size: 1.25rem; margin: 2.2rem 0 .6rem; border-bottom: 1px solid #ccc }
 h3 { font-size: 1rem; margin: 1.2rem 0 .3rem }
+code { white-space: nowrap; font-size: .92em }
 a { color: #005a94 }
 #finding { font-size: 1.12rem }
 #warnings { border-left: 4px solid #e69f00; background: #fdf6e7; padding: .6rem 1rem }
@@ -33,6 +34,8 @@ dd { margin: 0 }
 @media screen and (max-width: 40rem) {
   .halves svg { width: 100%; max-width: 30rem }
   .wide svg { min-width: 42rem }
+  .wide + figcaption::before { content: "Scroll sideways for the whole figure."; display: block;
+    font-style: italic }
 }
 @media print {
   body { font-size: 10pt; max-width: none; padding: 0 }

@@ -137,6 +137,13 @@ void show_loadings(Page& page, const CfaFindings& findings, const Names& arrays)
       panels);
 }
 
+/// Of ascending values, less the few that lie far beyond the tails.
+Extent bulk_of(const Numbers& sorted) {
+  const std::size_t tail = sorted.size() / 2000;
+  return {std::max(sorted.front(), 2 * sorted[tail]),
+          std::min(sorted.back(), 2 * sorted[sorted.size() - 1 - tail])};
+}
+
 void show_scores(Page& page, const CfaFindings& findings) {
   const cfa::Result& result = findings.result;
   const cfa::Factors& factors = result.factors;
@@ -158,17 +165,20 @@ void show_scores(Page& page, const CfaFindings& findings) {
     const Indices genes = cfa::genes_by_score(factors.scores.col(factor));
     const Series ranked{curve, pick(numbers(factors.scores.col(factor)), genes),
                         [&](std::size_t rank) { return name(genes[rank]); }};
-    Plot& plot = panels.emplace_back(factor_title(factors, factor), ranked,
-                                     "mean score of noise at the same rank", "score");
+    Plot& plot =
+        panels.emplace_back(factor_title(factors, factor), half_page,
+                            linear_axis("mean score of noise at the same rank", bulk_of(curve)),
+                            linear_axis("score", bulk_of(ranked.y)));
     plot.points(ranked, {});
     plot.diagonal();
   }
-  page.figure("scores", "Scores against noise",
-              text("Each point is a gene. Noise is the mean, rank by rank, of ",
-                   of_all ? "all factors" : "those factors in scores.tsv",
-                   " that do not mirror the design. Genes that leave the dashed diagonal at either "
-                   "end are more extreme than noise."),
-              panels);
+  page.figure(
+      "scores", "Scores against noise",
+      text("Each point is a gene; outliers lie on the edge. Noise is the mean, rank by rank, of ",
+           of_all ? "all factors" : "those factors in scores.tsv",
+           " that do not mirror the design. Genes that leave the dashed diagonal at either "
+           "end are more extreme than noise."),
+      panels);
 }
 
 void show_volcanoes(Page& page, const CfaFindings& findings) {

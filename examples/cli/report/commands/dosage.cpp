@@ -38,9 +38,9 @@ void show_pairs(Page& page, const SamplePairs& pairs) {
   }
   best.y = own.y;
   const char* const title = "correlation with its own expression";
-  std::vector<Plot> panels{{"How well the pairs agree", own, "share of genes altered", title},
-                           {"Whether another fits better", best,
-                            "highest correlation with any sample's expression", title}};
+  std::vector<Plot> panels{
+      {"How well the pairs agree", own, "share of genes altered", title},
+      {"Whether another fits better", best, "highest correlation with any sample", title}};
   panels.back().diagonal();
   for (const auto& [verdict, colour, shape] :
        {std::tuple{Pairing::flat, colours::grey, Shape::circle},

@@ -21,8 +21,13 @@ Numbers factor_of(const SetFit& fit, Index factor) {
 }
 
 std::string set_name(const EfaResults& results, Index set) {
-  return results.sets.size() == 1 && results.sets[set].members.empty() ? "all features"
-                                                                       : results.sets[set].name;
+  return results.sets[set].members.empty() ? "all features" : results.sets[set].name;
+}
+
+/// As it stands in a sentence, where a name such as "driven" would pass for a word.
+std::string set_in_words(const EfaResults& results, Index set) {
+  const PlacedSet& placed = results.sets[set];
+  return placed.members.empty() ? set_name(results, set) : text("the set “", placed.name, "”");
 }
 
 void show_meaning(Page& page, const EfaResults& results, Index set) {
@@ -41,7 +46,7 @@ void show_meaning(Page& page, const EfaResults& results, Index set) {
     add(factor, "gains less losses", fit.contrast, fit.contrast_correlations(factor));
   }
   page.figure(
-      "meaning", text("What the factors of ", set_name(results, set), " measure"),
+      "meaning", text("What the factors of ", set_in_words(results, set), " measure"),
       "Each point is a sample. A factor that rises on the left measures how much of the set is "
       "aberrant, and one that rises or falls on the right whether it is gained or lost.",
       panels);
@@ -97,7 +102,7 @@ std::string association_finding(const EfaFindings& findings) {
   const FactorTests& tests = findings.associations.front();
   const Indices best = best_tests(tests);
   if (best.empty()) return "No set could be tested against expression.";
-  const std::string name = set_name(findings.results, tests.sets[best.front()]);
+  const std::string name = set_in_words(findings.results, tests.sets[best.front()]);
   const std::string subject = findings.residual ? "Residual expression" : "Expression";
   if (best.size() == 1) {
     const stats::SetTest& test = tests.ancova.sets[best.front()];
@@ -130,7 +135,7 @@ void show_factor_space(Page& page, const EfaFindings& findings, const Indices& s
   }
   page.figure("factor-space", "Samples in factor space",
               text("Samples that lie close have similar aberrations in the set. ",
-                   colouring.column.empty() ? "--samples colours them by their attributes."
+                   colouring.column.empty() ? "With --samples they are coloured by an attribute."
                                             : text("They are coloured by ", colouring.column,
                                                    "; --colour-by chooses the column.")),
               panels);
@@ -165,7 +170,7 @@ void show_calls(Page& page, const EfaFindings& findings, Index set) {
   const bool whole =
       rows.size() == results.sets[set].rows.size() && shown.size() == results.samples.size();
   page.figure(
-      "calls", text("The calls of ", set_name(results, set)),
+      "calls", text("The calls of ", set_in_words(results, set)),
       text("Vermilion is a sure gain, blue a sure loss and grey missing. Samples are clustered by "
            "their "
            "calls alone, so the bars above show whether the factors capture the clusters.",
@@ -237,12 +242,12 @@ void tell_efa(Page& page, const EfaFindings& findings) {
                                 rounded(results.fits[best].kl));
   const std::string samples = counted(std::ssize(results.samples), "sample");
   page.set_title("Factors of copy number calls");
-  page.finding(
-      results.order.size() == 1
-          ? text("One set was fitted in ", samples, ": ", set_name(results, best), " (", size, ").")
-          : text("Of ", counted(std::ssize(results.order), "set"), " in ", samples,
-                 ", the factors explain the calls best in ", set_name(results, best), " (", size,
-                 ")."));
+  page.finding(results.order.size() == 1
+                   ? text("One set was fitted in ", samples, ": ", set_in_words(results, best),
+                          " (", size, ").")
+                   : text("Of ", counted(std::ssize(results.order), "set"), " in ", samples,
+                          ", the factors explain the calls best in ", set_in_words(results, best),
+                          " (", size, ")."));
   page.finding(factor_finding(results.fits[best]));
   if (!findings.associations.empty()) page.finding(association_finding(findings));
 

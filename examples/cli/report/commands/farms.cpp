@@ -106,15 +106,20 @@ void show_var_z(Page& page, const std::vector<farms::SetFit>& sets) {
 }
 
 void show_probes(Page& page, const Arrays& arrays, const farms::Result& result) {
+  const Indices shown = spread_over(all_indices(std::ssize(arrays.names)), 60);
+  const std::string title =
+      shown.size() < arrays.names.size() ? text(shown.size(), " evenly spaced arrays") : "arrays";
   std::vector<Plot> panels;
   for (const auto& [set, logs] : result.inspection.examples) {
     const Call call = result.sets[set].call;
-    const Matrix<double> centred = stats::relative_to_row_medians(logs);
+    const Matrix<double> centred =
+        stats::relative_to_row_medians(pick(logs, all_indices(logs.rows()), shown));
     Plot& plot = panels.emplace_back(
-        text(arrays.chip.sets[set], ", ", name(call)), half_page, item_axis("arrays", arrays.names),
+        text(arrays.chip.sets[set], ", ", name(call)), half_page,
+        item_axis(title, pick(arrays.names, shown)),
         linear_axis("log2, less the probe's median", extent_of(cells(centred))));
     for (const Index probe : spread_over(all_indices(logs.rows()), 25))
-      plot.line({sequence(logs.cols()), row_of(centred, probe)}, {call_style(call).colour});
+      plot.line({sequence(shown.size()), row_of(centred, probe)}, {call_style(call).colour});
   }
   page.figure("probes", "The probes of the clearest sets",
               "Each line is a probe. In an informative set they rise and fall together across the "

@@ -21,6 +21,7 @@ std::string gene_finding(const DlmmFindings& findings);
 void show_aberrations(Page& page, const DlmmFindings& findings);
 void show_gene_scores(Page& page, const DlmmFindings& findings);
 void show_top_genes(Page& page, const DlmmFindings& findings);
+void show_genes(Page& page, const DlmmFindings& findings);  ///< Both, and the thresholds.
 
 /// The tests of a factor, best first.
 Indices best_tests(const FactorTests& tests);

@@ -71,8 +71,9 @@ std::vector<Plot::Spot> Plot::place(const Series& series, const Filter& wanted) 
   return spots;
 }
 
-std::vector<Plot::Spot> Plot::thinned(std::vector<Spot> spots) const {
+std::vector<Plot::Spot> Plot::thinned(std::vector<Spot> spots) {
   const auto most = static_cast<std::size_t>(width() * frame_.height / 50);
+  crowded_ = crowded_ || spots.size() > most;
   for (int halves = 2; spots.size() > most; ++halves) {
     const auto cell = [&](double place) { return static_cast<std::size_t>(place * 2 / halves); };
     const std::size_t columns = cell(width()) + 1;

@@ -1,5 +1,6 @@
 #include "report/plot/markup.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <factome/core/text.hpp>
 #include <vector>
@@ -28,6 +29,19 @@ std::string escaped(std::string_view words) {
 
 std::string element(std::string_view tag, std::string_view words) {
   return text('<', tag, '>', escaped(words), "</", tag, '>');
+}
+
+std::string prose(std::string_view words) {
+  std::string html;
+  for (std::size_t space = words.find(" --"); space != std::string_view::npos;
+       space = words.find(" --")) {
+    const std::size_t end =
+        std::min(words.find_first_not_of("-abcdefghijklmnopqrstuvwxyz", space + 1), words.size());
+    html += escaped(words.substr(0, space + 1)) +
+            element("code", words.substr(space + 1, end - space - 1));
+    words.remove_prefix(end);
+  }
+  return html + escaped(words);
 }
 
 std::string shortened(std::string_view words, std::size_t most) {

@@ -13,6 +13,9 @@ std::string escaped(std::string_view words);
 /// `<tag>words</tag>`, with the words escaped.
 std::string element(std::string_view tag, std::string_view words);
 
+/// Escaped, with options such as --size set as code, so that no line breaks within them.
+std::string prose(std::string_view words);
+
 /// At most so many characters. The middle goes, since names tend to differ at their ends.
 std::string shortened(std::string_view words, std::size_t most);
 

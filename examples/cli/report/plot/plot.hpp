@@ -88,7 +88,7 @@ class Plot {
   [[nodiscard]] double down(double y) const { return frame_.height * (1 - y_.share(y)); }
 
   [[nodiscard]] std::vector<Spot> place(const Series& series, const Filter& wanted = {}) const;
-  [[nodiscard]] std::vector<Spot> thinned(std::vector<Spot> spots) const;
+  [[nodiscard]] std::vector<Spot> thinned(std::vector<Spot> spots);
   [[nodiscard]] static std::string outline(const std::vector<Spot>& spots);
   void dashed(double x1, double y1, double x2, double y2);
   void add_key(const Style& style);
@@ -106,6 +106,7 @@ class Plot {
   Axis y_;
   std::string marks_;
   std::vector<Style> keys_;
+  bool crowded_ = false;     ///< Some points stand for others.
   double colour_limit_ = 0;  ///< Of a heat map.
 };
 
