@@ -43,7 +43,8 @@ dd { margin: 0 }
   .note, figcaption, #warnings ul { font-size: 9pt }
   figure, svg, .file { break-inside: avoid }
   h2, h3 { break-after: avoid }
-  table, dl { font-size: 7pt; white-space: normal }
+  table, dl { font-size: 7pt }
+  th { white-space: normal }
 }
 )css";
 

@@ -23,9 +23,9 @@ double aberrant_share(const dlmm::SampleFit& fit) {
   return fit.trace(Quantity::aberrant_probes).mean;
 }
 
-/// @param places Of each probe on the axis; NaN for those that are not shown.
 Plot probe_plot(const DlmmFindings& findings, Index sample, const std::string& title,
-                const Axis& axis, const Numbers& places) {
+                const Track& track) {
+  const auto& [axis, places] = track;
   const dlmm::Segmentation<double>& fit = findings.result.copy_number;
   const Series probes{places, numbers(findings.cohort.copy_number.col(sample)),
                       full_names(findings.cohort.probes)};
@@ -52,30 +52,22 @@ Plot close_up(const DlmmFindings& findings, Index sample) {
   Numbers departures = numbers(fit.level.col(sample));
   for (double& level : departures) level = std::abs(level - fit.samples[sample].baseline());
   const Index peak = largest(departures, 1).front();
-  const bool placed = !cohort.chromosomes.empty();
-  Numbers places(departures.size(), missing_value<>);
-  for (Index probe = std::max(Index{0}, peak - reach);
-       probe < std::min(peak + reach, std::ssize(places)); ++probe) {
-    if (!placed) {
-      places[probe] = findings.probes.places[probe];
-    } else if (cohort.chromosomes[probe] == cohort.chromosomes[peak]) {
-      places[probe] = static_cast<double>(cohort.probes.loci[probe].start) / 1e6;
-    }
-  }
-  const std::string title =
-      placed ? text("chromosome ", cohort.probes.loci[peak].chromosome, ", Mb") : "row";
-  return probe_plot(findings, sample, "Around its largest aberration",
-                    linear_axis(title, extent_of(places), 8), places);
+  const auto is_near = [&](Index probe) {
+    return std::abs(probe - peak) <= reach &&
+           (cohort.chromosomes.empty() || cohort.chromosomes[probe] == cohort.chromosomes[peak]);
+  };
+  const Track near = track_of(
+      cohort.probes.loci, [&](std::size_t probe) { return is_near(static_cast<Index>(probe)); });
+  return probe_plot(findings, sample, "Around its largest aberration", near);
 }
 
 void show_sample(Page& page, const DlmmFindings& findings) {
   const Index sample = highest_sample(findings, [](const dlmm::SampleFit& fit) {
     return aberrant_share(fit) - (fit.ambiguous_baseline ? 1 : 0);
   });
-  const auto& [axis, places] = findings.probes;
   std::vector<Plot> panels{
-      probe_plot(findings, sample, findings.cohort.samples[sample], axis, places)};
-  if (places.size() > 1000) panels.push_back(close_up(findings, sample));
+      probe_plot(findings, sample, findings.cohort.samples[sample], findings.probes)};
+  if (findings.probes.places.size() > 1000) panels.push_back(close_up(findings, sample));
   page.figure(
       "sample", "The probes of a highly aberrant sample",
       "Each point is a probe, coloured by its call; outliers lie on the edge. The fitted level "
@@ -121,7 +113,7 @@ void show_traces(Page& page, const DlmmFindings& findings) {
 
 DlmmFindings dlmm_findings(const Cohort& cohort, const dlmm::Result<double>& result) {
   const auto fitted = [&](std::size_t probe) {
-    return !cohort.chromosomes.empty() && cohort.chromosomes[probe] >= 0;
+    return cohort.chromosomes.empty() || cohort.chromosomes[probe] >= 0;
   };
   return {cohort, result, track_of(cohort.probes.loci, fitted)};
 }

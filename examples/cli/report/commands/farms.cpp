@@ -58,6 +58,8 @@ std::string quality_finding(const Names& arrays, const std::vector<Box>& relativ
   const double typical = median(widths);
   if (!(typical > 0)) return "";
   const Index worst = largest(widths, 1).front();
+  if (widths[worst] < 1.25 * typical)
+    return "No array departs from the others much more than a typical one.";
   return text("The array that departs most from the others is ", arrays[worst], ", by ",
               rounded(widths[worst] / typical), " times as much as a typical one.");
 }

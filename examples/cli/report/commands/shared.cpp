@@ -4,8 +4,25 @@
 #include <cmath>
 #include <factome/core/text.hpp>
 #include <map>
+#include <utility>
 
 namespace factome::cli::report {
+namespace {
+
+Track row_track(std::size_t rows, const Filter& wanted) {
+  Numbers places = sequence(rows, 1);
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (wanted && !wanted(row)) places[row] = missing_value<>;
+  }
+  return {linear_axis("row", extent_of(places), 8), places};
+}
+
+Track chromosome_track(const std::string& chromosome, Numbers bases) {
+  for (double& position : bases) position /= 1e6;
+  return {linear_axis(text("chromosome ", chromosome, ", Mb"), extent_of(bases), 8), bases};
+}
+
+}  // namespace
 
 Numbers numbers(const VectorView<double>& values) {
   return {values.data(), values.data() + values.size()};
@@ -101,9 +118,8 @@ Track track_of(const std::vector<genome::Locus>& loci, const Filter& wanted) {
     track.places[row] = static_cast<double>(locus.start);
     *homes[row] = homes[row]->with(track.places[row]);
   }
-  if (extents.empty()) {
-    return {linear_axis("row", {1, static_cast<double>(loci.size())}, 8), sequence(loci.size(), 1)};
-  }
+  if (extents.empty()) return row_track(loci.size(), wanted);
+  if (extents.size() == 1) return chromosome_track(extents.begin()->first, std::move(track.places));
 
   std::vector<Chromosome> chromosomes;
   for (double offset = 0; auto& [name, extent] : extents) {

@@ -59,7 +59,7 @@ struct Track {
 };
 
 /// Rows without any positions lie at their numbers.
-/// @param wanted The rows to include, if not all that have a position.
+/// @param wanted The rows to include, if not all.
 Track track_of(const std::vector<genome::Locus>& loci, const Filter& wanted = {});
 
 }  // namespace factome::cli::report

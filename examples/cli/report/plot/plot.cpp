@@ -121,7 +121,7 @@ std::string Plot::legend(double& bottom) const {
   std::string entries;
   double x = width();
   std::vector<Style> keys = keys_;
-  if (crowded_) keys.push_back({"none", "(thinned)"});
+  if (crowded_) keys.push_back({"none", "crowds are thinned"});
   for (const Style& style : keys) {
     const std::string key = fitted(style.key, width() - 12, font_size);
     const double length = 12 + width_of(key, font_size);
