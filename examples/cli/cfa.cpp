@@ -28,15 +28,16 @@ struct CfaArguments {
 cfa::Data prepare(Run& run, const CfaArguments& arguments, Experiment& experiment) {
   Matrix<double>& values = experiment.values;
   if (experiment.green.size() > 0) {
-    cfa::TwoColour arrays =
-        cfa::two_colour(std::move(values), std::move(experiment.green),
-                        {arguments.design.plan.normalised, arguments.common.threads});
+    cfa::TwoColour arrays = cfa::two_colour(
+        std::move(values), std::move(experiment.green),
+        {arguments.design.plan.normalised, run.execution("Removing the common factors")});
     write_channels(run, arrays.hybridisation, experiment.arrays);
     experiment.hybridisation = std::move(arrays.hybridisation);
     return std::move(arrays.data);
   }
   if (!arguments.files.ratios.empty()) return cfa::ratios(std::move(values));
-  if (arguments.files.scale != genome::Scale::counts) return cfa::one_channel(std::move(values));
+  if (arguments.files.scale != genome::ExpressionScale::counts)
+    return cfa::one_channel(std::move(values));
   cfa::Counts counts = cfa::counts(std::move(values), arguments.files.filter);
   for (Index sample = 0; const std::string& name : experiment.arrays) {
     run.summary("size_factors")[name] = counts.size_factors(sample++);
@@ -59,12 +60,12 @@ cfa::Result analyse(Run& run, CfaArguments& arguments, Experiment& experiment,
   options.trend = !arguments.no_trend;
   options.execution = run.execution("Fitting");
   return cfa::fit(std::move(data), design, options);
-} catch (const cfa::InvalidArray& fault) {
-  experiment.targets.fail_at(fault.array(), "array \"", experiment.arrays[fault.array()], "\" ",
-                             fault.cause());
 } catch (const InvalidCell& fault) {
   Check{experiment.spots.origin}.fail("for \"", experiment.spots.ids[fault.feature()], "\" in \"",
                                       experiment.arrays[fault.sample()], "\" ", fault.cause());
+} catch (const InvalidSample& fault) {
+  experiment.targets.fail_at(fault.sample(), "array \"", experiment.arrays[fault.sample()], "\" ",
+                             fault.cause());
 }
 
 std::string outcome(const cfa::Result& result, const Names& lists, const cfa::Options& options) {
@@ -87,10 +88,6 @@ void run_cfa(const CLI::App& command, CfaArguments& arguments) {
   stop_if_interrupted();
   for (const std::string& warning : result.diagnostics.warnings) run.warn(warning);
   const cfa::Options& options = arguments.options;
-  // The summary keeps only the last value of an option.
-  run.summary("options")["contrast"] = arguments.design.plan.contrasts;
-  run.summary("options")["adjust"] = arguments.design.batches;
-  run.summary("options")["covariate"] = arguments.design.covariates;
   write_cfa_tables(run, result, design, options.rule, experiment.spots, experiment.arrays);
   const Names lists = list_names(result, design, options.rule);
   run.finish(outcome(result, lists, options), [&](report::Page& page) {

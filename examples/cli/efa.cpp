@@ -186,7 +186,8 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
                             "aberration turns factor 1 to the share of aberrant calls");
   command.add_flag("--collapse", options.collapse, "Count each run of identical neighbours once");
   command.add_option("--tolerance", options.tolerance, "Of the objective");
-  command.add_option("--max-passes", options.max_passes, "Passes over the data for each start");
+  command.add_option("--max-iterations", options.max_iterations,
+                     "Passes over the data for each start");
 }
 
 void add_efa(CLI::App& program, CLI::App& simulate) {

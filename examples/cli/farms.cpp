@@ -70,7 +70,7 @@ Processed train(Run& run, const CLI::App& command, FarmsArguments& arguments, Ar
       processed.detection = detect(arrays.scans.intensities, arrays.chip, options.execution);
     processed.result = farms::process(std::move(arrays.scans.intensities), arrays.chip, options,
                                       arrays.scans.chip_means);
-  } catch (const InvalidCell& fault) {
+  } catch (const InvalidSample& fault) {
     locate(fault, arrays.origins[fault.sample()], arrays.chip);
   }
   stop_if_interrupted();
@@ -116,7 +116,7 @@ void run_farms(const CLI::App& command, FarmsArguments& arguments) {
                                    {"chip", arrays.chip.type},
                                    {"probe_sets", arrays.chip.sets.size()}};
   run.summary("convergence") = {{"stop", name(result.diagnostics.stop)},
-                                {"sets_at_max_cycles", unconverged}};
+                                {"sets_at_max_iterations", unconverged}};
   run.summary("calls") = {{"informative", informative}, {"flat", flat}};
   run.finish(text("Summarised ", arrays.chip.sets.size(), " probe sets on ", arrays.names.size(),
                   arrays.names.size() == 1 ? " array" : " arrays",
@@ -180,7 +180,7 @@ void add_model_arguments(CLI::App& command, FarmsArguments& arguments) {
                          "For genes that change in few arrays; its calls are liberal"),
         command.add_flag("--robust", options.robust,
                          "Fill flat sets with a tiny pattern, as the R package does"),
-        command.add_option("--max-cycles", options.max_cycles, "Of the EM algorithm"),
+        command.add_option("--max-iterations", options.max_iterations, "Of the EM algorithm"),
         command.add_option("--tolerance", options.tolerance, "On the relative change in the noise"),
         command.add_flag("--no-calls", arguments.no_calls, "No I/NI calls beside another summary"),
         command.add_flag("--probe-table", arguments.probe_table,

@@ -87,15 +87,15 @@ TEST_CASE("bad values are refused", "[cfa]") {
   CHECK_REFUSED(cfa::one_channel(constant(infinity)),
                 "at feature 1, sample 2 (counting from 1) the value is infinite");
   CHECK_REFUSED(cfa::one_channel(constant(missing_value<>)),
-                "array 2 (counting from 1) has no usable value");
+                "sample 2 (counting from 1) has no usable value");
   CHECK_REFUSED(cfa::two_colour(constant(0), expression(50)),
-                "array 2 (counting from 1) has no usable value");
+                "sample 2 (counting from 1) has no usable value");
   CHECK_REFUSED(cfa::two_colour(constant(7), expression(50)), "has the same value for every gene");
   CHECK_REFUSED(cfa::fit(cfa::ratios(constant(7)), two_groups),
                 "has the same value for every gene");
   CHECK_REFUSED(cfa::fit(cfa::ratios(1e200 * expression(50)), two_groups), "too large");
   CHECK_REFUSED(cfa::fit(cfa::one_channel(changed(5, expression(50).col(0))), two_groups),
-                "array 6 (counting from 1) has the same values as another");
+                "sample 6 (counting from 1) has the same values as another");
   CHECK_REFUSED(cfa::two_colour(expression(50), expression(49)),
                 "red is 50 x 8 and green is 49 x 8");
   CHECK_REFUSED(cfa::one_channel(expression(2)), "genes is 2, but must be at least 3");

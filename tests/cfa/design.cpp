@@ -118,5 +118,5 @@ TEST_CASE("technical replicates count once, with their dyes turned alike", "[cfa
 
   truth.design.replicates[2] = 0;
   CHECK_REFUSED(cfa::fit(cfa::ratios(truth.log_ratios), truth.design),
-                "array 3 (counting from 1) holds other samples");
+                "sample 3 (counting from 1) holds other samples");
 }

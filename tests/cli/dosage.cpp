@@ -7,7 +7,8 @@ const char* const study_inputs =
     "--sets data/sets.gmt --samples data/samples.tsv --survival days,dead";
 
 /// The least q of the tests of one source against one column.
-double least_q(const Workplace& place, const std::string& folder, const std::string& source, const std::string& column) {
+double least_q(const Workplace& place, const std::string& folder, const std::string& source,
+               const std::string& column) {
   const std::string file = folder + "/sample_tests.tsv";
   const Names sources = place.column(file, "source");
   const Names columns = place.column(file, "column");
@@ -26,7 +27,9 @@ TEST_CASE("dosage recovers the planted drivers, pathway, subtype and survival", 
   place.run("simulate dosage --sets 10 -o data");
   place.run(text("dosage", study_inputs, " -o one --threads 1"));
   const Names ranked = place.column("one/ranking.tsv", "id");
-  CHECK(genome::absent_from({ranked.begin(), ranked.begin() + 20}, place.column("data/true_drivers.tsv", "id")).empty());
+  CHECK(genome::absent_from({ranked.begin(), ranked.begin() + 20},
+                            place.column("data/true_drivers.tsv", "id"))
+            .empty());
   CHECK(place.column("one/association.tsv", "set").front() == "driven");
   CHECK(place.numbers("one/association.tsv", "p")(0) == 1e-4);
   CHECK(place.column("one/pairs.tsv", "check").size() == 80);
@@ -44,11 +47,15 @@ TEST_CASE("dosage recovers the planted drivers, pathway, subtype and survival", 
   CHECK(contents(place / "genes/enrichment.tsv").starts_with("list\tset\tsize\tchosen\t"));
   place.run(text("shave", study_inputs, " -o clusters"));
   CHECK(place.column("clusters/enrichment.tsv", "list").front() == "cluster1");
-  const std::string pathways = "efa --loss one/loss.tsv --normal one/normal.tsv --gain one/gain.tsv --probes data/genes.tsv --sets data/sets.gmt --expression data/expression.tsv --samples data/samples.tsv --factors 1";
+  const std::string pathways =
+      "efa --loss one/loss.tsv --normal one/normal.tsv --gain one/gain.tsv --probes data/genes.tsv "
+      "--sets data/sets.gmt --expression data/expression.tsv --samples data/samples.tsv --factors "
+      "1";
   place.run(pathways + " --residual --resamples 3 --sample-clusters 2 -o plain");
   place.run(pathways + " --adjust subtype -o adjusted");
   CHECK(place.column("plain/association.tsv", "set").front() == "driven");
-  CHECK(place.numbers("adjusted/association.tsv", "F").maxCoeff() < place.numbers("plain/association.tsv", "F")(0) / 2);
+  CHECK(place.numbers("adjusted/association.tsv", "F").maxCoeff() <
+        place.numbers("plain/association.tsv", "F")(0) / 2);
   CHECK(place.column("plain/sample_clusters.tsv", "cluster").size() == 800);
   CHECK(place.numbers("plain/resampling.tsv", "shuffled_kl_p")(0) == 0.25);
 }
@@ -62,11 +69,13 @@ TEST_CASE("dosage notices swapped samples, and explains what it cannot join", "[
   auto expression = io::read_matrix(place / "data/expression.tsv");
   std::swap(expression.samples[first - subtypes.begin()], expression.samples[second]);
   for (std::string& sample : expression.samples) sample.insert(0, "rna-");
-  io::write_matrix(place / "data/expression.tsv", expression.values, expression.features, expression.samples);
+  io::write_matrix(place / "data/expression.tsv", expression.values, expression.features,
+                   expression.samples);
   CHECK_THAT(place.refused(text("dosage", study_inputs)), has("shares 0 samples"));
 
   std::string pairs;
-  for (const std::string& sample : expression.samples) pairs += text(sample, ',', sample.substr(4), '\n');
+  for (const std::string& sample : expression.samples)
+    pairs += text(sample, ',', sample.substr(4), '\n');
   place.write("map.csv", pairs);
   const std::string inputs = text("dosage", study_inputs, " --id-map map.csv");
   place.run(inputs + " -o out");
@@ -74,24 +83,35 @@ TEST_CASE("dosage notices swapped samples, and explains what it cannot join", "[
   CHECK(place.column("out/pairs.tsv", "check")[second] == "swapped");
 
   place.write("data/samples.tsv", "id\tdays\tdead\tbatch\ntumour1\t5\t1\tNA\ntumour2\t7\t0\ta\n");
-  CHECK_THAT(place.refused(inputs + " --adjust batch"), has(R"(samples.tsv:2: sample "tumour1" has no value in column "batch")"));
+  CHECK_THAT(place.refused(inputs + " --adjust batch"),
+             has(R"(samples.tsv:2: sample "tumour1" has no value in column "batch")"));
   place.write("data/samples.tsv", "id\tdays\tdead\ntumour1\t5\t2\n");
   CHECK_THAT(place.refused(inputs), has("write 1 for an event and 0 for censoring"));
-  CHECK_THAT(place.refused("dosage --copy-number data/copy_number.seg --expression data/expression.tsv"), has("give their positions with --genes"));
-  io::write_matrix(place / "turned.tsv", expression.values.transpose(), expression.samples, expression.features);
-  CHECK_THAT(place.refused("dlmm --copy-number turned.tsv --expression data/expression.tsv --copy-number-scale ratio"), has("transpose it"));
+  CHECK_THAT(
+      place.refused("dosage --copy-number data/copy_number.seg --expression data/expression.tsv"),
+      has("give their positions with --genes"));
+  io::write_matrix(place / "turned.tsv", expression.values.transpose(), expression.samples,
+                   expression.features);
+  CHECK_THAT(place.refused("dlmm --copy-number turned.tsv --expression data/expression.tsv "
+                           "--copy-number-scale ratio"),
+             has("transpose it"));
 }
 
 TEST_CASE("dosage takes the colorectal study as it is downloaded", "[cli][published]") {
   Workplace place;
   std::filesystem::create_directory_symlink(published("data"), place / "data");
   place.shell("gzip -dc data/gene-sets/go-bp.gmt.gz | head -20 > sets.gmt");
-  place.run("dosage --copy-number data/tcga-crc/data_cna_hg19.seg.gz --expression data/tcga-crc/expression.tsv.gz --expression-scale counts "
-            "--genes data/tcga-crc/genes.tsv --sets sets.gmt --samples data/tcga-crc/data_clinical_sample.txt --permutations 1 -o out");
+  place.run(
+      "dosage --copy-number data/tcga-crc/data_cna_hg19.seg.gz --expression "
+      "data/tcga-crc/expression.tsv.gz --expression-scale counts "
+      "--genes data/tcga-crc/genes.tsv --sets sets.gmt --samples "
+      "data/tcga-crc/data_clinical_sample.txt --permutations 1 -o out");
   CHECK(place.column("out/pairs.tsv", "sample").size() == 83);
   Indices best = descending_order(place.numbers("out/ranking.tsv", "correlation"));
   best.resize(100);
   const Names chromosomes = pick(place.column("out/ranking.tsv", "chromosome"), best);
-  CHECK(std::count(chromosomes.begin(), chromosomes.end(), "20") + std::count(chromosomes.begin(), chromosomes.end(), "8") > 60);
+  CHECK(std::count(chromosomes.begin(), chromosomes.end(), "20") +
+            std::count(chromosomes.begin(), chromosomes.end(), "8") >
+        60);
   CHECK(least_q(place, "out", "efa", "ANEUPLOIDY_SCORE") < 1e-6);
 }

@@ -27,7 +27,8 @@ TEST_CASE("a report belongs to the result, and --no-report leaves out nothing el
   auto tables = place.tables("result");
   CHECK(tables.erase("report.html") == 1);
   const std::string report = report_of(place, "result");
-  CHECK_THAT(report, has(text(place.summary("result")["calls"]["informative"].get<int>(), " of the sets")));
+  CHECK_THAT(report,
+             has(text(place.summary("result")["calls"]["informative"].get<int>(), " of the sets")));
   for (const auto& table : tables) CHECK_THAT(report, has(text("<a href=\"", table.first, "\">")));
 
   place.run(command + " --no-report --force");
@@ -67,7 +68,8 @@ TEST_CASE("names stay text in a report, and --colour-by chooses a column", "[cli
   place.run(command + "ward -o ward");
   const std::string report = report_of(place, "ward");
   CHECK_THAT(report, !has("<script") && !has("<i>"));
-  CHECK_THAT(figure_of(report, "factor-space"), has("<title>&lt;script&gt;</title>") && has(">&lt;i&gt;</text>"));
+  CHECK_THAT(figure_of(report, "factor-space"),
+             has("<title>&lt;script&gt;</title>") && has(">&lt;i&gt;</text>"));
   CHECK_THAT(report, has("<td>A&amp;B &quot;x&quot;</td>"));
 
   place.run(command + "age -o age");
@@ -82,7 +84,8 @@ TEST_CASE("a report thins crowded points, and keeps the one that stands out", "[
   place.run("cfa --targets data/targets.tsv --red data/red.tsv --green data/green.tsv -o result");
   const std::string report = report_of(place, "result");
   CHECK(report.size() < 1'000'000);  // A marker for each gene would take 4 MB in each panel.
-  CHECK_THAT(figure_of(report, "volcano"), has(text('>', place.column("result/tests.tsv", "id").front(), "</text>")));
+  CHECK_THAT(figure_of(report, "volcano"),
+             has(text('>', place.column("result/tests.tsv", "id").front(), "</text>")));
 }
 
 TEST_CASE("every --help ends with an example", "[cli]") {

@@ -1,10 +1,10 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/median.hpp>
 #include <factome/dlmm.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/io.hpp>
-#include <factome/stats/median.hpp>
 #include <factome/stats/ranks.hpp>
 #include <map>
 #include <vector>
@@ -108,7 +108,7 @@ inline Cohort pollack_tumours(const io::Path& folder) {
   for (Index sample = 0; sample < 37; ++sample) {
     for (Matrix<double>* matrix : {&cohort.copy_number.values, &cohort.expression}) {
       matrix->col(sample).array() -=
-          stats::median({matrix->col(sample).begin(), matrix->col(sample).end()});
+          median({matrix->col(sample).begin(), matrix->col(sample).end()});
     }
     const Eigen::ArrayXd observed =
         pick_rows(cohort.copy_number.values.col(sample),
@@ -117,7 +117,7 @@ inline Cohort pollack_tumours(const io::Path& folder) {
     deviations.push_back(std::sqrt((observed - observed.mean()).square().mean()));
   }
   for (Index sample = 0; sample < 37; ++sample)
-    cohort.copy_number.values.col(sample) *= stats::median(deviations) / deviations[sample];
+    cohort.copy_number.values.col(sample) *= median(deviations) / deviations[sample];
   return cohort;
 }
 

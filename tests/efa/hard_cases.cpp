@@ -81,7 +81,7 @@ TEST_CASE("without a penalty, separable calls end with a warning and finite numb
 
 TEST_CASE("a fit that is cut short says so", "[efa]") {
   const auto calls = efa::simulate().calls;
-  const auto brief = efa::fit(calls, {.max_passes = 3});
+  const auto brief = efa::fit(calls, {.max_iterations = 3});
   CHECK(brief.diagnostics.stop == Stop::iteration_limit);
   CHECK_THAT(brief.diagnostics.warnings.at(0), has("without converging"));
 

@@ -6,7 +6,9 @@
 using namespace factome;
 
 inline efa::Calls<double> read_published_calls(const io::Path& folder, const std::string& suffix) {
-  const auto read = [&](const char* state) { return io::read_matrix(folder / (state + suffix)).values; };
+  const auto read = [&](const char* state) {
+    return io::read_matrix(folder / (state + suffix)).values;
+  };
   return efa::soft_calls(read("loss"), read("normal"), read("gain"));
 }
 
@@ -17,7 +19,9 @@ struct Pathways {
   std::vector<Indices> rows;
 
   explicit Pathways(const io::Path& data)
-      : expression(io::read_matrix(data / "pollack2002/expression.tsv.gz")), sets(io::read_gmt(data / "calls-pollack2002/go250.gmt")) {
-    for (const auto& match : genome::match_sets(sets, expression.described())) rows.push_back(match.rows);
+      : expression(io::read_matrix(data / "pollack2002/expression.tsv.gz")),
+        sets(io::read_gmt(data / "calls-pollack2002/go250.gmt")) {
+    for (const auto& match : genome::match_sets(sets, expression.described()))
+      rows.push_back(match.rows);
   }
 };

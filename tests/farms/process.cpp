@@ -31,7 +31,7 @@ TEST_CASE("each cycle raises the posterior; order and offset do not matter", "[f
   const Matrix<double> logs = log2_of(small_study().intensities.middleRows(9 * set, 9));
   double last = -infinity;
   for (Index cycles = 1; cycles <= 12; ++cycles) {
-    const auto fit = farms::fit_set(logs, {.max_cycles = cycles, .tolerance = 0});
+    const auto fit = farms::fit_set(logs, {.max_iterations = cycles, .tolerance = 0});
     const double value = log_posterior(logs, fit);
     REQUIRE(value >= std::exchange(last, value) - 1e-12);
     REQUIRE(fit.loadings.minCoeff() >= 0);

@@ -53,7 +53,7 @@ TEST_CASE("every variant and summary gives the peers' numbers", "[farms][publish
       {"norobust", {}},
       {"weight0.1", {.weight = 0.1}},
       {"mu0.3", {.mu = 0.3}},
-      {"converged", {.max_cycles = 100'000, .tolerance = 1e-13}},
+      {"converged", {.max_iterations = 100'000, .tolerance = 1e-13}},
       {"laplacian", {.laplacian = true}}};
   for (auto [variant, options] : variants) {
     CAPTURE(variant);

@@ -30,14 +30,14 @@ TEST_CASE("a gene gets its namesake or the nearest probe", "[genome]") {
 }
 
 TEST_CASE("expression is brought to log2, and a contradiction is refused", "[genome]") {
-  const auto convert = [](double first, genome::Scale scale) {
+  const auto convert = [](double first, genome::ExpressionScale scale) {
     LabelledMatrix<> matrix{Matrix<double>{{first}, {999'997}}, {"g", "h"}, {"s"}};
     genome::to_log2(matrix, scale, "e.tsv");
     return matrix.values(0);
   };
-  CHECK(convert(7, genome::Scale::linear) == 3);
-  CHECK(convert(3, genome::Scale::counts) == 2);
-  CHECK_REFUSED(convert(3, genome::Scale::log2),
+  CHECK(convert(7, genome::ExpressionScale::linear) == 3);
+  CHECK(convert(3, genome::ExpressionScale::counts) == 2);
+  CHECK_REFUSED(convert(3, genome::ExpressionScale::log2),
                 R"(e.tsv: gene "h" is 999997 in sample "s", too high for log2)");
-  CHECK_REFUSED(convert(-1, genome::Scale::counts), "are not negative");
+  CHECK_REFUSED(convert(-1, genome::ExpressionScale::counts), "are not negative");
 }

@@ -140,12 +140,14 @@ TEST_CASE("one tiny chip reads the same in every format, and not at all when cut
   const Path seeds = fixture("../fuzz/seeds");
   for (const char* format : {"text", "binary", "calvin"}) {
     const io::Cel cel = io::read_cel(seeds / "cel" / format);
-    CHECK((cel.chip_type == "Tiny" && cel.width == 2 && cel.intensities == Vector<double>{{1.5, 2.5}}));
+    CHECK((cel.chip_type == "Tiny" && cel.width == 2 &&
+           cel.intensities == Vector<double>{{1.5, 2.5}}));
     CHECK(cel.outliers == std::vector<genome::Cell>{{1, 0}});
   }
   for (const char* format : {"text", "binary", "map"}) {
     const genome::Chip chip = io::read_chip(seeds / "chip" / format);
-    CHECK((chip.sets == Names{"a_at"} && chip.cells(true) == std::vector<genome::Cell>{{1, 0}, {0, 0}}));
+    CHECK((chip.sets == Names{"a_at"} &&
+           chip.cells(true) == std::vector<genome::Cell>{{1, 0}, {0, 0}}));
   }
   const Scratch scratch;
   const auto cut = [&](const char* file, std::size_t lost) {

@@ -128,7 +128,7 @@ TEST_CASE("the colorectal tumours are placed, paired and checked", "[io][publish
         5.1e-7);  // Six decimals.
 
   auto expression = io::read_matrix(folder / "expression.tsv.gz");
-  genome::to_log2(expression, genome::Scale::counts, "expression");
+  genome::to_log2(expression, genome::ExpressionScale::counts, "expression");
   CHECK(
       paired(genome::pair_samples({expression.samples, "rna"}, {segments.samples, "dna"})).size() ==
       83);

@@ -76,7 +76,7 @@ inline Cohort hyman_17(const io::Path& data) {
 /// The 83 colorectal tumours of TCGA that have both measurements.
 inline Cohort tcga_colorectal(const io::Path& data) {
   Cohort all = read(data / "tcga-crc");
-  genome::to_log2(all.expression, genome::Scale::counts, "expression");
+  genome::to_log2(all.expression, genome::ExpressionScale::counts, "expression");
   for (std::string& barcode : all.expression.samples)
     barcode.resize(all.copy_number.samples[0].size());
   const auto places = [](const Names& among, const Names& wanted) {

@@ -1,16 +1,16 @@
 #include <factome/core/random.hpp>
+#include <factome/stats/centre_columns.hpp>
 #include <factome/stats/convergence.hpp>
 #include <factome/stats/false_discovery.hpp>
 #include <factome/stats/groups.hpp>
-#include <factome/stats/median.hpp>
 
 #include "support/test.hpp"
 
 TEST_CASE("medians and group means pass over NaN", "[stats]") {
   constexpr double na = missing_value<>;
-  CHECK(stats::median({5, na, 1, 3}) == 3);
-  CHECK(stats::median({4, 1, na, 9, 2}) == 3);
-  CHECK(std::isnan(stats::median({na})));
+  CHECK(median({5, na, 1, 3}) == 3);
+  CHECK(median({4, 1, na, 9, 2}) == 3);
+  CHECK(std::isnan(median({na})));
   CHECK(stats::group_means(Matrix<double>{{1, 2, 4, 8, na}}, {1, 0, 1, -1, 0}) ==
         Matrix<double>{{2, 2.5}});
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 // Catch2 comes second, because matrix.hpp must be the first to include the vector intrinsics.
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>

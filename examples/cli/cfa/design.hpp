@@ -20,7 +20,8 @@ struct DesignArguments {
 inline void warn_of_spellings(Run& run, const Names& samples) {
   std::map<std::string, std::string> spellings;
   for (const std::string& sample : samples) {
-    const std::string& first = spellings.try_emplace(genome::lower_case(sample), sample).first->second;
+    const std::string& first =
+        spellings.try_emplace(genome::lower_case(sample), sample).first->second;
     if (first == sample) continue;
     run.warn(text('"', first, "\" and \"", sample, "\" are taken for different samples"));
     return;
@@ -30,7 +31,8 @@ inline void warn_of_spellings(Run& run, const Names& samples) {
 inline cfa::Design read_design(Run& run, const DesignArguments& arguments,
                                const io::SampleTable& targets) {
   cfa::Plan plan = arguments.plan;
-  for (const std::string& column : arguments.batches) plan.batches.push_back(targets.labels(column));
+  for (const std::string& column : arguments.batches)
+    plan.batches.push_back(targets.labels(column));
   plan.covariates.resize(targets.size(), std::ssize(arguments.covariates));
   for (Index place = 0; const std::string& column : arguments.covariates) {
     plan.covariates.col(place++) = targets.numbers(column);

@@ -21,7 +21,7 @@ struct ExperimentFiles {
   std::string weights;
   std::string spots;
   std::string layout;
-  genome::Scale scale = genome::Scale::log2;
+  genome::ExpressionScale scale = genome::ExpressionScale::log2;
   cfa::CountFilter filter;
   bool subtract_background = false;
   bool keep_flagged = false;
@@ -89,7 +89,7 @@ inline void read_matrices(Run& run, const ExperimentFiles& files, Experiment& ex
   const std::string path = files.red + files.ratios + files.expression;  // Only one is given.
   io::MatrixFile<> matrix = read_matrix(run, expression ? "expression" : two_colour_role, path);
   if (!files.weights.empty()) drop_weightless_spots(run, files.weights, matrix, path);
-  if (expression && files.scale != genome::Scale::counts)
+  if (expression && files.scale != genome::ExpressionScale::counts)
     genome::to_log2(matrix, files.scale, path);
 
   const Indices listed = io::match_rows(experiment.targets, {matrix.samples, path});

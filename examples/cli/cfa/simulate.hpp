@@ -16,7 +16,8 @@ struct SimulateCfaArguments {
 
 inline void simulate_cfa(const CLI::App& command, SimulateCfaArguments& arguments) {
   Run run(command, arguments.common,
-          {"targets.tsv", "red.tsv", "green.tsv", "true_ratios.tsv", "true_genes.tsv", "true_batch.tsv"});
+          {"targets.tsv", "red.tsv", "green.tsv", "true_ratios.tsv", "true_genes.tsv",
+           "true_batch.tsv"});
   arguments.options.seed = arguments.common.seed;
   const cfa::Simulation truth = cfa::simulate(arguments.options);
   const cfa::Intensities scan = cfa::simulate_intensities(truth.log_ratios, arguments.common.seed);
@@ -51,7 +52,8 @@ inline void add_simulate_cfa(CLI::App& simulate) {
   command.add_option("--replicates", options.replicates, "Arrays of each line in each dye");
   command.add_option("--self-self", options.self_self, "Arrays with the parent in both dyes");
   command.add_option("--changed", options.changed, "Share of genes that change in all lines alike");
-  command.add_option("--graded", options.graded, "Share that change from the first line to the last");
+  command.add_option("--graded", options.graded,
+                     "Share that change from the first line to the last");
   command.add_option("--noise", options.noise, "Typical sd of a log2 ratio");
   command.add_option("--noise-df", options.noise_df, "Of Student's t for the noise; 0 for normal");
   command.add_option("--variance-df", options.variance_df,
@@ -59,7 +61,8 @@ inline void add_simulate_cfa(CLI::App& simulate) {
   command.add_option("--dye-bias", options.dye_bias, "Sd of each gene's offset, over --noise");
   command.add_option("--array-spread", options.array_spread, "Sd of the log of the arrays' noise");
   command.add_option("--batch", options.batch, "Sd of loadings on a hidden batch, over --noise");
-  command.add_option("--batch-correlation", options.batch_correlation, "Of that batch with the design");
+  command.add_option("--batch-correlation", options.batch_correlation,
+                     "Of that batch with the design");
   command.add_option("--missing", options.missing, "Share of missing spots");
   add_common_arguments(command, arguments->common);
   command.footer("Example:\n  factome simulate cfa --batch 1.5 -o data");

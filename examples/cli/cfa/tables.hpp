@@ -11,9 +11,9 @@
 namespace factome::cli {
 
 inline Names cfa_files() {
-  return {"tests.tsv",    "selected.tsv", "factors.tsv",  "loadings.tsv",        "scores.tsv",
-          "arrays.tsv",   "channels.tsv", "design.tsv",   "overlaps.tsv",        "noise_curve.tsv",
-          "rotated_loadings.tsv", "rotated_scores.tsv"};
+  return {"tests.tsv",    "selected.tsv",    "factors.tsv",          "loadings.tsv",
+          "scores.tsv",   "arrays.tsv",      "channels.tsv",         "design.tsv",
+          "overlaps.tsv", "noise_curve.tsv", "rotated_loadings.tsv", "rotated_scores.tsv"};
 }
 
 /// What is known of a spot besides its id.
@@ -36,8 +36,8 @@ inline Names spot_cells(const io::Layout& spots, Index spot) {
 
 /// What to call each list of genes.
 inline Names list_names(const cfa::Result& result, const cfa::Design& design, cfa::Rule rule) {
-  const bool declared = rule == cfa::Rule::paper ? result.rotation.scores.size() > 0
-                                                 : !design.contrast_names.empty();
+  const bool declared =
+      rule == cfa::Rule::paper ? result.rotation.scores.size() > 0 : !design.contrast_names.empty();
   if (declared) return design.contrast_names;
   Names names;
   for (const Index factor : result.factors.confirmed) {
@@ -50,8 +50,8 @@ inline void write_channels(Run& run, const cfa::Hybridisation& found, const Name
   io::TableWriter table(run.file("channels.tsv"));
   table.row("id", "sd_cy5", "sd_cy3", "loading_cy5", "loading_cy3", "residual_correlation", "poor");
   for (Index array = 0; array < std::ssize(arrays); ++array) {
-    table.row(arrays[array], found.red.sds(array), found.green.sds(array), found.red.loadings(array),
-              found.green.loadings(array), found.correlations(array),
+    table.row(arrays[array], found.red.sds(array), found.green.sds(array),
+              found.red.loadings(array), found.green.loadings(array), found.correlations(array),
               std::count(found.poor_arrays.begin(), found.poor_arrays.end(), array));
   }
   table.close();
@@ -67,12 +67,12 @@ inline void write_channels(Run& run, const cfa::Hybridisation& found, const Name
 inline void write_factors(Run& run, const cfa::Factors& factors, const Names& ids,
                           const Names& arrays) {
   io::TableWriter table(run.file("factors.tsv"));
-  table.row("factor", "singular_value", "share", "r2_design", "r2_nuisance", "p", "p_adjusted",
+  table.row("factor", "singular_value", "share", "design_r2", "nuisance_r2", "p", "adjusted_p",
             "confirmed");
   for (Index k = 0; const cfa::Factor& factor : factors.all) {
     const auto confirmed = std::count(factors.confirmed.begin(), factors.confirmed.end(), k++);
-    table.row(k, factor.singular_value, factor.share, factor.design_r2, factor.nuisance_r2, factor.p,
-              factor.adjusted_p, confirmed);
+    table.row(k, factor.singular_value, factor.share, factor.design_r2, factor.nuisance_r2,
+              factor.p, factor.adjusted_p, confirmed);
   }
   table.close();
   io::write_matrix(run.file("loadings.tsv"), factors.loadings, arrays,
@@ -150,7 +150,8 @@ inline void write_selections(Run& run, const cfa::Result& result, const Names& n
   curve.close();
 }
 
-inline void write_overlaps(Run& run, const std::vector<cfa::Overlap>& overlaps, const Names& lists) {
+inline void write_overlaps(Run& run, const std::vector<cfa::Overlap>& overlaps,
+                           const Names& lists) {
   io::TableWriter table(run.file("overlaps.tsv"));
   table.row("first", "second", "shared", "expected", "noise_least", "noise_most");
   for (const cfa::Overlap& overlap : overlaps) {
@@ -163,13 +164,16 @@ inline void write_overlaps(Run& run, const std::vector<cfa::Overlap>& overlaps, 
 inline void write_cfa_tables(Run& run, const cfa::Result& result, const cfa::Design& design,
                              cfa::Rule rule, const io::Layout& spots, const Names& input_arrays) {
   Names arrays;
-  for (const Indices& replicates : result.arrays) arrays.push_back(input_arrays[replicates.front()]);
+  for (const Indices& replicates : result.arrays)
+    arrays.push_back(input_arrays[replicates.front()]);
   const Names lists = list_names(result, design, rule);
   io::write_matrix(run.file("design.tsv"), design.effects, input_arrays, design.effect_names);
   write_factors(run, result.factors, spots.ids, arrays);
   if (const cfa::Rotation& rotation = result.rotation; rotation.scores.size() > 0) {
-    io::write_matrix(run.file("rotated_loadings.tsv"), rotation.loadings, arrays, design.contrast_names);
-    io::write_matrix(run.file("rotated_scores.tsv"), rotation.scores, spots.ids, design.contrast_names);
+    io::write_matrix(run.file("rotated_loadings.tsv"), rotation.loadings, arrays,
+                     design.contrast_names);
+    io::write_matrix(run.file("rotated_scores.tsv"), rotation.scores, spots.ids,
+                     design.contrast_names);
     run.summary("congruence") =
         std::vector<double>(rotation.congruence.begin(), rotation.congruence.end());
   }

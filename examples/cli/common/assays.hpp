@@ -23,17 +23,17 @@ struct AssayFiles {
   std::string expression;
   std::string genes;
   genome::CopyScale copy_scale = genome::CopyScale::log2;
-  genome::Scale scale = genome::Scale::log2;
+  genome::ExpressionScale scale = genome::ExpressionScale::log2;
   double reach = genome::default_probe_reach;
   bool sex_chromosomes = false;
   bool centre_segments = true;
 };
 
-inline void add_expression_scale(CLI::App& command, genome::Scale& scale) {
-  using enum genome::Scale;
-  add_choice<genome::Scale>(command, "--expression-scale", scale,
-                            {{"log2", log2}, {"linear", linear}, {"counts", counts}},
-                            "The scale of --expression");
+inline void add_expression_scale(CLI::App& command, genome::ExpressionScale& scale) {
+  using enum genome::ExpressionScale;
+  add_choice<genome::ExpressionScale>(command, "--expression-scale", scale,
+                                      {{"log2", log2}, {"linear", linear}, {"counts", counts}},
+                                      "The scale of --expression");
 }
 
 /// Adds --copy-number, --probes, --expression, --genes and their options. Returns --expression.

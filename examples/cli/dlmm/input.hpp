@@ -1,6 +1,6 @@
 #pragma once
 #include <algorithm>
-#include <factome/stats/median.hpp>
+#include <factome/stats/centre_columns.hpp>
 #include <map>
 #include <string>
 #include <utility>

@@ -1,6 +1,7 @@
 #pragma once
+#include <factome/core/median.hpp>
 #include <factome/io/table_writer.hpp>
-#include <factome/stats/median.hpp>
+#include <factome/stats/residual_expression.hpp>
 #include <string>
 #include <vector>
 

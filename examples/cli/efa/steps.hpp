@@ -41,7 +41,7 @@ struct SetExpression {
 struct FactorTests {
   Indices sets;
   std::vector<stats::Hypothesis> hypotheses;
-  stats::Ancova ancova;
+  stats::AncovaResult ancova;
 };
 
 std::vector<FactorTests> test_factors(Run& run, const EfaResults& results,

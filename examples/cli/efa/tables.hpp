@@ -78,7 +78,7 @@ inline void write_sets(const Path& path, const EfaResults& results) {
   io::TableWriter table(path);
   table.row("set", "size", "loss", "loss_reduction", "kl",
             numbered("factor", factors, "_aberration"), numbered("factor", factors, "_contrast"),
-            "factors", criterion_names, "distinct", "objective", "starts", "passes", "stop",
+            "factors", criterion_names, "distinct", "objective", "starts", "iterations", "stop",
             "description");
   for (const Index set : results.order) {
     const auto& fit = results.fits[set];

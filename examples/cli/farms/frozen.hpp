@@ -93,7 +93,7 @@ inline Processed apply_model(Run& run, const ArrayFiles& files, const farms::Fro
       inspections[array] = one.inspection;
       all.result.expression.col(array) = one.expression;
       if (one.signal.size() > 0) all.result.signal.col(array) = one.signal;
-    } catch (const InvalidCell& fault) {
+    } catch (const InvalidSample& fault) {
       locate(fault, arrays.origins[array], chip);
     }
   });

@@ -125,12 +125,13 @@ inline Arrays read_intensities(Run& run, const ArrayFiles& files) {
 }
 
 /// Rethrows a fault in one array with its file and its probe.
-[[noreturn]] inline void locate(const InvalidCell& fault, const std::string& origin,
+[[noreturn]] inline void locate(const InvalidSample& fault, const std::string& origin,
                                 const genome::Chip& chip) {
-  if (fault.cause().starts_with("the array")) Check{origin}.fail(fault.cause());
+  const auto* const in_cell = dynamic_cast<const InvalidCell*>(&fault);
+  if (in_cell == nullptr) Check{origin}.fail(fault.cause());
   const Index probes = std::accumulate(chip.sizes.begin(), chip.sizes.end(), Index{0});
-  const bool mismatch = fault.feature() >= probes;
-  Index probe = fault.feature() % probes;
+  const bool mismatch = in_cell->feature() >= probes;
+  Index probe = in_cell->feature() % probes;
   const auto& cells = mismatch ? chip.mm : chip.pm;
   const std::string cell =
       cells.empty() ? "" : text(", cell (", cells[probe].x, ", ", cells[probe].y, ')');

@@ -16,9 +16,9 @@ inline Names farms_files() {
 inline void write_calls(const Path& path, const genome::Chip& chip,
                         const std::vector<farms::SetFit>& sets) {
   io::TableWriter table(path);
-  table.row("id", "var_z", "call", "flat", "probes", "cycles", "converged");
+  table.row("id", "var_z", "call", "flat", "probes", "iterations", "converged");
   for (std::size_t set = 0; const farms::SetFit& fit : sets) {
-    table.row(chip.sets[set], fit.var_z, name(fit.call), fit.flat, chip.sizes[set], fit.cycles,
+    table.row(chip.sets[set], fit.var_z, name(fit.call), fit.flat, chip.sizes[set], fit.iterations,
               fit.converged);
     ++set;
   }

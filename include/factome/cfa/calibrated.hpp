@@ -5,6 +5,7 @@
 #include <factome/cfa/null.hpp>
 #include <factome/cfa/options.hpp>
 #include <factome/cfa/regression.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <optional>
 #include <utility>
 
@@ -41,7 +42,7 @@ inline Artefacts describe_artefacts(const Noise& noise) {
   Artefacts artefacts{noise.arrays.artefacts, noise.strengths, noise.reaches};
   for (auto pattern : artefacts.patterns.colwise()) {
     pattern.array() *= noise.arrays.scales.array();
-    pattern /= pattern.maxCoeff() < -pattern.minCoeff() ? -pattern.norm() : pattern.norm();
+    pattern /= peak_sign(pattern) * pattern.norm();
   }
   return artefacts;
 }

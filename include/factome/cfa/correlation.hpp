@@ -1,10 +1,13 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/invalid_array.hpp>
-#include <factome/cfa/projection.hpp>
+#include <factome/cfa/small_matrices.hpp>
+#include <factome/core/check.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/pick.hpp>
+#include <factome/core/subspace.hpp>
 #include <factome/core/symmetric_eigen.hpp>
+#include <factome/core/tiles.hpp>
 
 namespace factome::cfa::detail {
 
@@ -19,7 +22,8 @@ struct Correlation {
   /// Standardised values times `directions`: genes x directions.
   [[nodiscard]] Matrix<double> project(const Matrix<double>& values,
                                        const Matrix<double>& directions, int threads) const {
-    return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads).values.topRows(values.rows());
+    return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads)
+        .values.topRows(values.rows());
   }
 
   /// The genes' scores on some factors, with sd 1; zero for an empty factor.
@@ -28,7 +32,8 @@ struct Correlation {
     Matrix<double> directions = pick_columns(factors.vectors, chosen);
     for (Index place = 0; place < directions.cols(); ++place) {
       const double variance = factors.values(chosen[place]);
-      directions.col(place) *= variance > rank_tolerance<double> * factors.values(0) ? 1 / std::sqrt(variance) : 0;
+      directions.col(place) *=
+          variance > rank_tolerance<double> * factors.values(0) ? 1 / std::sqrt(variance) : 0;
     }
     return project(values, directions, threads);
   }
@@ -42,17 +47,17 @@ inline Correlation correlate(const Matrix<double>& values, int threads) {
   result.sds = covariance.diagonal().cwiseSqrt();
   for (Index array = 0; array < values.cols(); ++array) {
     if (!std::isfinite(result.sds(array))) {
-      throw InvalidArray(array, "has values too large for logarithms; give log2 values");
+      Check{"cfa"}.fail_in(array, "has values too large for logarithms; give log2 values");
     }
     if (result.sds(array) < 1e-10) {
-      throw InvalidArray(array, "has the same value for every gene; leave it out");
+      Check{"cfa"}.fail_in(array, "has the same value for every gene; leave it out");
     }
   }
   result.matrix = divide_both(covariance, result.sds);
   result.factors = symmetric_eigen(result.matrix);
   for (Index factor = 0; factor < values.cols(); ++factor) {
     auto vector = result.factors.vectors.col(factor);
-    if (vector.maxCoeff() < -vector.minCoeff()) vector *= -1;
+    vector *= peak_sign(vector);
     result.factors.values(factor) = std::max(result.factors.values(factor), 0.0);
   }
   return result;

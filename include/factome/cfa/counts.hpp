@@ -3,6 +3,7 @@
 #include <factome/cfa/data.hpp>
 #include <factome/core/check.hpp>
 #include <factome/core/median.hpp>
+#include <factome/core/pick.hpp>
 #include <numbers>
 #include <utility>
 

@@ -1,9 +1,10 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/invalid_array.hpp>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
+#include <factome/core/row_means.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -43,15 +44,10 @@ inline void check_values(const Check& check, const Matrix<double>& values) {
   check.at_least("the number of genes", values.rows(), 3);
   check.at_least("the number of arrays", values.cols(), 2);
   if (std::isfinite(values.sum())) return;
+  check.no_infinity<double>("the value", values);
   for (Index array = 0; array < values.cols(); ++array) {
-    if (values.col(array).array().isNaN().all()) {
-      throw InvalidArray(array, "has no usable value; leave it out");
-    }
-    for (Index gene = 0; gene < values.rows(); ++gene) {
-      if (std::isinf(values(gene, array))) {
-        check.fail_at(gene, array, "the value is infinite; give NaN for a missing value");
-      }
-    }
+    if (values.col(array).array().isNaN().all())
+      check.fail_in(array, "has no usable value; leave it out");
   }
 }
 
@@ -73,13 +69,6 @@ inline void set_gaps(Matrix<double>& values, const std::vector<Gap>& gaps, doubl
   for (const Gap& gap : gaps) {
     for (const Index array : gap.arrays) values(gap.row, array) = value;
   }
-}
-
-/// Column by column, which is the order of the memory.
-inline Vector<double> row_means(const Matrix<double>& values) {
-  Vector<double> sums = Vector<double>::Zero(values.rows());
-  for (Index array = 0; array < values.cols(); ++array) sums += values.col(array);
-  return sums / static_cast<double>(values.cols());
 }
 
 /// Fills each gap with row mean + column mean - grand mean. No row may be empty.
@@ -160,7 +149,7 @@ inline Data from_ratios(Matrix<double> values, Vector<double> intensity) {
 inline Data from_one_channel(const Check& check, Matrix<double> values) {
   Data data = all_rows(check, std::move(values));
   keep_varying_rows(check, data);
-  data.intensity = row_means(data.values);
+  data.intensity = row_means<double>(data.values);
   data.values.colwise() -= data.intensity;
   data.centred = true;
   return data;

@@ -1,7 +1,8 @@
 #pragma once
-#include <factome/cfa/projection.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/core/check.hpp>
 #include <factome/core/labelled_matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/subspace.hpp>
 
 namespace factome::cfa {
@@ -15,7 +16,7 @@ struct Design {
 
   /// Arrays with the same label are technical replicates, and are averaged; empty for none.
   Indices replicates = {};
-  
+
   // For those who print the result; `fit` needs no names.
   Names effect_names = {};
   Names contrast_names = {};

@@ -4,6 +4,8 @@
 #include <factome/cfa/correlation.hpp>
 #include <factome/cfa/design.hpp>
 #include <factome/cfa/options.hpp>
+#include <factome/cfa/small_matrices.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/special.hpp>
 #include <vector>
 
@@ -62,7 +64,8 @@ inline Factors find_factors(const Matrix<double>& values, const Correlation& cor
 
   Index scored = std::min(options.scores, arrays);
   // Centring empties the last factor, and too few genes empty more.
-  for (Index k = 0; k + 1 < arrays && pairs.values(k) > rank_tolerance<double> * pairs.values(0); ++k) {
+  for (Index k = 0; k + 1 < arrays && pairs.values(k) > rank_tolerance<double> * pairs.values(0);
+       ++k) {
     const bool mirrors = factors.all[k].adjusted_p <= options.mirror_level;
     (mirrors ? factors.confirmed : factors.noise).push_back(k);
     if (mirrors) scored = std::max(scored, k + 1);

@@ -8,7 +8,9 @@
 #include <factome/cfa/paper_rule.hpp>
 #include <factome/cfa/replicates.hpp>
 #include <factome/cfa/rotation.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/core/diagnostics.hpp>
+#include <factome/core/pick.hpp>
 #include <utility>
 #include <vector>
 
@@ -45,13 +47,13 @@ inline Correlation correlate_distinct(const Matrix<double>& values,
     for (Index other = 0; other < array; ++other) {
       if (correlation.matrix(array, other) > 1 - 1e-12 &&
           std::abs(correlation.sds(array) / correlation.sds(other) - 1) < 1e-9) {
-        throw InvalidArray(array, "has the same values as another; list each array once");
+        Check{"cfa"}.fail_in(array, "has the same values as another; list each array once");
       }
     }
   }
   return correlation;
-} catch (const InvalidArray& fault) {
-  throw InvalidArray(arrays[fault.array()].front(), fault.cause());
+} catch (const InvalidSample& fault) {
+  Check{"cfa"}.fail_in(arrays[fault.sample()].front(), fault.cause());
 }
 
 inline void apply_paper_rule(const Matrix<double>& values, const Correlation& correlation,

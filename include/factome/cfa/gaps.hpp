@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/cfa/data.hpp>
-#include <factome/cfa/projection.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/core/cholesky.hpp>
+#include <factome/core/pick.hpp>
+#include <factome/core/tiles.hpp>
 #include <vector>
 
 // Least squares on a gene's observed arrays equals least squares on all arrays, once the gaps hold

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/cfa/options.hpp>
 #include <factome/cfa/regression.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/core/symmetric_eigen.hpp>
 
 // The calibrated rule, step 2: learn the noise of the arrays from the genes that do not respond.

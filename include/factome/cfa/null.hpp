@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/cfa/noise.hpp>
+#include <factome/cfa/small_matrices.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/stats/false_discovery.hpp>
 #include <numbers>
 
@@ -101,7 +103,7 @@ class NullScores {
         for (Index k = 0; k < scores.cols(); ++k)
           add_factor(rows, scores.col(k).head(rows.count), sum);
       };
-      project_tiles(data_.values, chunk,  unscaled, add_tile);
+      project_tiles(data_.values, chunk, unscaled, add_tile);
     };
     return tiles::sum_over_chunks(data_.values.rows(), Matrix<double>::Zero(size, 1), threads_,
                                   add_chunk);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/cfa/paper_rule.hpp>
+#include <factome/core/pick.hpp>
 #include <iterator>
 #include <vector>
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/cfa/factors.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <vector>
 

@@ -2,6 +2,7 @@
 #include <factome/cfa/data.hpp>
 #include <factome/cfa/design.hpp>
 #include <factome/cfa/gaps.hpp>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/stats/variance_prior.hpp>
 
 // The calibrated rule, step 1: fit every gene, given the noise of the arrays.
@@ -77,7 +78,7 @@ inline void regress(const Matrix<double>& values, const Model& model, const Matr
     squares = squares.cwiseMax(0);
   };
   const Matrix<double> directions = divide_rows(basis, scales);
-  tiles::sum_over_chunks(values.rows(), {}, threads, [&](tiles::Rows chunk, Matrix<double>&) {
+  tiles::for_each_chunk(values.rows(), threads, [&](tiles::Rows chunk) {
     project_tiles(values, chunk, directions, add_tile);
   });
 }

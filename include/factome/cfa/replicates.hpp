@@ -23,14 +23,16 @@ inline std::vector<Indices> replicate_sets(const Indices& labels) {
 }
 
 /// For each array, 1 if it repeats the first of its set, and -1 if it swaps that one's dyes.
-inline Vector<double> orientations( const Matrix<double>& effects,
+inline Vector<double> orientations(const Matrix<double>& effects,
                                    const std::vector<Indices>& sets) {
   Vector<double> signs = Vector<double>::Ones(effects.rows());
   for (const Indices& set : sets) {
     for (const Index array : set) {
       if (effects.row(array) == effects.row(set.front())) continue;
       if (effects.row(array) != -effects.row(set.front())) {
-        throw InvalidArray(array, "holds other samples than its technical replicate; give one label only to arrays of the same RNA");
+        Check{"cfa"}.fail_in(array,
+                             "holds other samples than its technical replicate; give one label "
+                             "only to arrays of the same RNA");
       }
       signs(array) = -1;
     }
@@ -58,7 +60,7 @@ inline Vector<double> signed_mean(const Matrix<double>& values, const Indices& s
 /// Replaces the arrays of `data` and `model` by one for each set.
 inline void average_replicates(const Check& check, const std::vector<Indices>& sets, Data& data,
                                Model& model) {
-  const Vector<double> signs = orientations( model.effects, sets);
+  const Vector<double> signs = orientations(model.effects, sets);
   const Matrix<double> rows = model.columns().transpose();
   Matrix<double> averaged_rows(rows.rows(), std::ssize(sets));
   Matrix<double> averaged(data.values.rows(), std::ssize(sets));
@@ -71,13 +73,14 @@ inline void average_replicates(const Check& check, const std::vector<Indices>& s
     averaged_rows.col(unit) = signed_mean(rows, set, signs, true);
     averaged.col(unit) = signed_mean(data.values, set, signs, mixed);
     if (averaged.col(unit++).array().isNaN().all()) {
-      throw InvalidArray(set.front(), "shares no gene with its technical replicates; leave it out");
+      Check{"cfa"}.fail_in(set.front(),
+                           "shares no gene with its technical replicates; leave it out");
     }
   }
   model.nuisance = averaged_rows.topRows(model.nuisance.cols()).transpose();
   model.effects = averaged_rows.bottomRows(model.effects.cols()).transpose();
   data.values = std::move(averaged);
-  
+
   keep_varying_rows(check, data);
 }
 

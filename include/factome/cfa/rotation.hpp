@@ -2,6 +2,8 @@
 #include <cmath>
 #include <factome/cfa/correlation.hpp>
 #include <factome/cfa/design.hpp>
+#include <factome/cfa/small_matrices.hpp>
+#include <factome/core/pick.hpp>
 #include <optional>
 
 namespace factome::cfa {

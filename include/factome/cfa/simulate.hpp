@@ -1,6 +1,7 @@
 #pragma once
 #include <cmath>
 #include <cstdint>
+#include <factome/cfa/small_matrices.hpp>
 #include <factome/cfa/targets.hpp>
 #include <factome/core/random.hpp>
 #include <string>

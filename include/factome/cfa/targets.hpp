@@ -3,6 +3,8 @@
 #include <cmath>
 #include <factome/cfa/contrast.hpp>
 #include <factome/cfa/design.hpp>
+#include <factome/cfa/small_matrices.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/names.hpp>
 #include <string>
 #include <vector>

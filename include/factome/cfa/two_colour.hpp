@@ -3,6 +3,7 @@
 #include <factome/cfa/correlation.hpp>
 #include <factome/cfa/data.hpp>
 #include <factome/core/median.hpp>
+#include <factome/core/pick.hpp>
 #include <numbers>
 #include <utility>
 
@@ -34,8 +35,8 @@ struct TwoColour {
 };
 
 struct TwoColourOptions {
-  bool normalised = false;  ///< Use log2(red / green) as it is; the factors only describe quality.
-  int threads = 1;
+  bool normalised = false;   ///< Use log2(red / green) as it is; the factors only describe quality.
+  Execution execution = {};  ///< Only its threads are used.
 };
 
 namespace detail {
@@ -105,15 +106,15 @@ inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
   if (data.values.rows() < green.rows()) green = pick_rows(green, data.genes);
   fill_by_means(data.values, data.gaps);
   fill_by_means(green, data.gaps);
-  data.intensity = (row_means(data.values) + row_means(green)) / 2;
+  data.intensity = (row_means<double>(data.values) + row_means<double>(green)) / 2;
 
   if (options.normalised) {
     Matrix<double> log_ratios = data.values - green;
-    Hybridisation found = remove_common_factors(data.values, green, options.threads);
+    Hybridisation found = remove_common_factors(data.values, green, options.execution.threads);
     data.values = std::move(log_ratios);
     return {std::move(data), std::move(found)};
   }
-  Hybridisation found = remove_common_factors(data.values, green, options.threads);
+  Hybridisation found = remove_common_factors(data.values, green, options.execution.threads);
   // The paper divides the residuals, but they are logarithms about 0: their difference is the
   // ratio.
   const double variances = found.red.sds.squaredNorm() + found.green.sds.squaredNorm();

@@ -14,17 +14,15 @@ class InvalidInput : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-/// Bad data in one cell. It carries the position, so that a caller who has names can use them.
-class InvalidCell : public InvalidInput {
+/// Bad data in one sample. It carries the column, so that a caller who has names can use them.
+class InvalidSample : public InvalidInput {
  public:
-  InvalidCell(std::string_view place, Index feature, Index sample, std::string_view cause)
-      : InvalidInput(text(place, ": at feature ", feature + 1, ", sample ", sample + 1,
-                          " (counting from 1) ", cause)),
-        feature_(feature),
+  /// @param where The start of the message, up to the cause.
+  InvalidSample(const std::string& where, Index sample, std::string_view cause)
+      : InvalidInput(text(where, " (counting from 1) ", cause)),
         sample_(sample),
         cause_length_(cause.size()) {}
 
-  [[nodiscard]] Index feature() const { return feature_; }
   [[nodiscard]] Index sample() const { return sample_; }
 
   /// The message without the place.
@@ -34,9 +32,22 @@ class InvalidCell : public InvalidInput {
   }
 
  private:
-  Index feature_;
   Index sample_;
   std::size_t cause_length_;
+};
+
+/// Bad data in one cell. It carries the row too.
+class InvalidCell : public InvalidSample {
+ public:
+  InvalidCell(std::string_view place, Index feature, Index sample, std::string_view cause)
+      : InvalidSample(text(place, ": at feature ", feature + 1, ", sample ", sample + 1), sample,
+                      cause),
+        feature_(feature) {}
+
+  [[nodiscard]] Index feature() const { return feature_; }
+
+ private:
+  Index feature_;
 };
 
 /// Checks the arguments of one function, and names it in every message.
@@ -47,6 +58,11 @@ class Check {
   template <Printable... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
     throw InvalidInput(text(place_, ": ", parts...));
+  }
+
+  template <Printable... Parts>
+  [[noreturn]] void fail_in(Index sample, const Parts&... parts) const {
+    throw InvalidSample(text(place_, ": sample ", sample + 1), sample, text(parts...));
   }
 
   template <Printable... Parts>
@@ -85,6 +101,21 @@ class Check {
   template <RealMatrix Values>
   void finite(std::string_view name, const Values& values) const {
     if (!values.allFinite()) fail(name, " holds NaN or infinity, but must be finite");
+  }
+
+  /// NaN is a missing value, but infinity is a mistake.
+  template <std::floating_point Scalar>
+  void no_infinity(std::string_view name, const MatrixView<Scalar>& values) const {
+    const auto is_infinite = [](Scalar x) {
+      return std::abs(x) > std::numeric_limits<Scalar>::max();
+    };
+    for (Index sample = 0; sample < values.cols(); ++sample) {
+      const Scalar* const first = values.col(sample).data();
+      const Scalar* const last = first + values.rows();
+      if (std::count_if(first, last, is_infinite) == 0) continue;  // A search is not vectorised.
+      fail_at(std::find_if(first, last, is_infinite) - first, sample, name,
+              " is infinite; mark it as missing, or add a floor before taking logarithms");
+    }
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/core/check.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/subspace.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/core/whitening.hpp>
 #include <numbers>
@@ -41,7 +42,7 @@ struct Gsvd {
     result.theta(component) = std::atan2(alpha, beta) - std::numbers::pi / 4;
 
     auto pattern = result.patterns.col(component);
-    const double signed_length = pattern.maxCoeff() >= -pattern.minCoeff() ? length : -length;
+    const double signed_length = peak_sign(pattern) * length;
     pattern *= signed_length;
     result.weights.col(component) /= signed_length;
   }

@@ -1,5 +1,6 @@
 #pragma once
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <string>
 #include <vector>
 

@@ -1,26 +1,34 @@
 #pragma once
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <factome/core/matrix.hpp>
-#include <memory>
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace factome {
 
-/// A matrix without values yet. Filling a large one costs less than the faults of its pages, so
-/// Linux is asked for huge pages, as NumPy asks.
-[[nodiscard]] inline Matrix<double> large_matrix(Index rows, Index columns) {
-  Matrix<double> matrix(rows, columns);
+/// Filling a large matrix costs less than the faults of its pages, so Linux is asked for huge
+/// pages, as NumPy asks.
+template <std::floating_point Scalar>
+void prefer_huge_pages([[maybe_unused]] Matrix<Scalar>& matrix) {
 #ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  void* first = matrix.data();
-  std::size_t bytes = sizeof(double) * static_cast<std::size_t>(matrix.size());
-  if (bytes > 8 * huge_page && std::align(huge_page, huge_page, first, bytes) != nullptr) {
-    madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  }
+  const std::size_t bytes = sizeof(Scalar) * static_cast<std::size_t>(matrix.size());
+  if (bytes < std::size_t{4} << 20) return;
+  // Advice on only a part would split the mapping, and realloc could then grow it only by a copy.
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(matrix.data()) % getpagesize();
+  madvise(reinterpret_cast<char*>(matrix.data()) - before, before + bytes, MADV_HUGEPAGE);
 #endif
+}
+
+/// A matrix without values yet, on huge pages if it is large.
+template <std::floating_point Scalar = double>
+[[nodiscard]] Matrix<Scalar> large_matrix(Index rows, Index columns) {
+  Matrix<Scalar> matrix(rows, columns);
+  prefer_huge_pages(matrix);
   return matrix;
 }
 

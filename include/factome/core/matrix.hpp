@@ -59,34 +59,6 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
   return indices;
 }
 
-/// `items[chosen[0]]`, `items[chosen[1]]`, ...
-template <std::copyable Item>
-[[nodiscard]] std::vector<Item> pick(const std::vector<Item>& items, const Indices& chosen) {
-  std::vector<Item> picked;
-  picked.reserve(chosen.size());
-  for (const Index index : chosen) picked.push_back(items[index]);
-  return picked;
-}
-
-/// The chosen rows and columns of a matrix. A row or a column of -1 is all NaN.
-[[nodiscard]] inline Matrix<double> pick(const MatrixView<double>& matrix, const Indices& rows,
-                                         const Indices& columns) {
-  Matrix<double> picked(std::ssize(rows), std::ssize(columns));
-  for (Index column = 0; column < picked.cols(); ++column) {
-    const Index source = columns[column];
-    for (Index row = 0; row < picked.rows(); ++row)
-      picked(row, column) =
-          source < 0 || rows[row] < 0 ? missing_value<> : matrix(rows[row], source);
-  }
-  return picked;
-}
-
-/// The chosen rows of a matrix.
-[[nodiscard]] inline Matrix<double> pick_rows(const MatrixView<double>& matrix,
-                                              const Indices& rows) {
-  return pick(matrix, rows, all_indices(matrix.cols()));
-}
-
 /// Extends or cuts a matrix to so many rows; new ones are 0.
 inline void resize_rows(Matrix<double>& matrix, Index rows) {
   Matrix<double> resized = Matrix<double>::Zero(rows, matrix.cols());

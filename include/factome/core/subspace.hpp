@@ -13,6 +13,11 @@ namespace factome {
   return lengths;
 }
 
+/// 1 or -1, whichever makes the entry of largest magnitude positive.
+[[nodiscard]] inline double peak_sign(const VectorView<double>& direction) {
+  return direction.maxCoeff() < -direction.minCoeff() ? -1 : 1;
+}
+
 /// Gram-Schmidt on a few columns. One that depends on those before it becomes zero.
 [[nodiscard]] inline Matrix<double> orthonormalise(Matrix<double> columns) {
   for (Index column = 0; column < columns.cols(); ++column) {

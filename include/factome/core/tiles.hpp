@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <factome/core/execution.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
 #include <functional>
@@ -43,6 +44,14 @@ struct Rows {
     parts.push_back({rows.first + done, std::min(length, rows.count - done)});
   }
   return parts;
+}
+
+/// Calls `work` for each chunk of so many rows, in parallel.
+inline void for_each_chunk(Index rows, int threads, const std::function<void(Rows)>& work,
+                           Index length = chunk_rows) {
+  const std::vector<Rows> chunks = split({0, rows}, length);
+  parallel_for(std::ssize(chunks), {.threads = threads},
+               [&](Index chunk, Monitor&) { work(chunks[chunk]); });
 }
 
 /// `zero` plus what `add(chunk, sum)` adds to `sum` for each chunk of rows. The chunks are added in
@@ -178,13 +187,12 @@ template <std::floating_point Scalar>
   const MatrixView<Scalar> weights = small.template cast<Scalar>();
   // An odd number of strips, for the sake of the cache again.
   const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
-  Padded<Scalar> product{Matrix<Scalar>(height, small.cols()), tall.rows()};
-  const auto multiply_chunk = [&](Rows chunk, Matrix<double>&) {
+  Padded<Scalar> product{large_matrix<Scalar>(height, small.cols()), tall.rows()};
+  for_each_chunk(tall.rows(), threads, [&](Rows chunk) {
     for_each_tile(tall, centres, chunk, [&](Rows rows, const MatrixView<Scalar>& tile) {
       multiply<Scalar>(tile, weights, product.values.middleRows(rows.first, tile.rows()));
     });
-  };
-  sum_over_chunks(tall.rows(), {}, threads, multiply_chunk);
+  });
   return product;
 }
 

@@ -4,6 +4,7 @@
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/dlmm/association.hpp>
 #include <factome/dlmm/gene_block.hpp>
 #include <factome/dlmm/options.hpp>
@@ -180,7 +181,7 @@ void check_genes(const Check& check, Index probe_count, Index samples,
                " genes; give each gene its row of copy number, or -1");
   }
   for (const Index probe : probes) check.in_range("a gene's probe", probe, -1, probe_count - 1);
-  check_no_infinity(check, expression, "expression");
+  check.no_infinity("expression", expression);
 }
 
 template <std::floating_point Scalar>

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/matrix.hpp>
+#include <factome/core/median.hpp>
 #include <factome/dlmm/profile.hpp>
-#include <factome/stats/median.hpp>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -57,7 +57,7 @@ inline Index clip_outliers(Vector<double>& values, const Indices& probes, double
   Index clipped = 0;
   for (Index place = 0; place < count; ++place) {
     const double centre =
-        count < 5 ? stats::median(original)
+        count < 5 ? median(original)
                   : median_of_five(&original[std::clamp(place - 2, Index{0}, count - 5)]);
     values(probes[place]) = std::clamp(original[place], centre - reach, centre + reach);
     clipped += values(probes[place]) != original[place] ? 1 : 0;
@@ -91,7 +91,7 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
   sample.values.setConstant(raw.size(), missing_value<>);
   for (const Range range : chromosomes)
     sample.values.segment(range.begin, range.size()) = raw.segment(range.begin, range.size());
-  sample.median = stats::median({sample.values.begin(), sample.values.end()});
+  sample.median = median({sample.values.begin(), sample.values.end()});
   for (double& value : sample.values) {
     if (std::abs(value - sample.median) > wild_distance) {
       value = missing_value<>;
@@ -118,7 +118,7 @@ inline CleanSample clean_sample(const Vector<double>& raw, const std::vector<Ran
   }
   if (steps.empty()) return sample;
 
-  sample.noise = 1.4826 * stats::median(std::move(steps)) / std::numbers::sqrt2;
+  sample.noise = 1.4826 * median(std::move(steps)) / std::numbers::sqrt2;
   if (segmented || sample.noise < rounding_error) sample.noise = 0;
   for (const Indices& probes : observed) {
     if (clip && sample.noise > 0)

@@ -41,19 +41,6 @@ inline std::vector<Range> chromosome_ranges(const Check& check, const Indices& l
   return ranges;
 }
 
-template <std::floating_point Scalar>
-void check_no_infinity(const Check& check, const MatrixView<Scalar>& values,
-                       std::string_view name) {
-  for (Index sample = 0; sample < values.cols(); ++sample) {
-    for (Index row = 0; row < values.rows(); ++row) {
-      if (std::isinf(values(row, sample))) {
-        check.fail_at(row, sample, name,
-                      " is infinite; mark it as missing, or add a floor before taking logarithms");
-      }
-    }
-  }
-}
-
 /// Across a longer run of missing probes the posterior would only repeat its ends.
 inline constexpr Index longest_gap = 20;
 
@@ -167,7 +154,7 @@ Segmentation<Scalar> segment(const MatrixView<Scalar>& copy_number, const Indice
                  std::numeric_limits<std::int32_t>::max());
   check.at_least("the number of samples", samples, 1);
   check_options(check, options, samples);
-  check_no_infinity(check, copy_number, "copy number");
+  check.no_infinity("copy number", copy_number);
   const std::vector<Range> chromosomes = chromosome_ranges(check, labels, copy_number.rows());
 
   Segmentation<Scalar> result;

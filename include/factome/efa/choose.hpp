@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/random.hpp>
 #include <factome/efa/estimate.hpp>
 #include <factome/efa/integrator.hpp>

@@ -28,7 +28,7 @@ inline Estimate descend(const Data& data, const Matrix<double>& start, const Opt
   const bool on_lattice = uses_lattice(options.integration, options.factors);
   // When nodes move, the loss and its gradient disagree by the error of the quadrature.
   const MinimiserOptions limits{.tolerance = options.tolerance,
-                                .max_evaluations = options.max_passes,
+                                .max_evaluations = options.max_iterations,
                                 .max_move = 2,
                                 .noise = nodes_move(options.integration, options.factors)
                                              ? 1e-3 * data.sample_count()

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/efa/calls.hpp>
 #include <factome/efa/choose.hpp>
 #include <factome/efa/estimate.hpp>
@@ -40,7 +41,7 @@ inline void add_warnings(const Data& data, Estimate& fitted) {
   auto& warnings = fitted.diagnostics.warnings;
   if (fitted.diagnostics.stop != Stop::converged) {
     warnings.emplace_back(
-        "the fit stopped without converging; allow more passes or a larger tolerance, or use a "
+        "the fit stopped without converging; allow more iterations or a larger tolerance, or use a "
         "stronger penalty");
   }
   if (steepest_loading(fitted.coefficients) > 25) {

@@ -2,6 +2,7 @@
 #include <compare>
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/efa/calls.hpp>
 
 namespace factome::efa::detail {

@@ -53,7 +53,7 @@ struct Options {
   Vector<double> weights = {};  ///< Each feature counts as so many copies; empty for all 1.
   bool collapse = false;        ///< Count each run of identical neighbours once.
   double tolerance = 1e-6;      ///< About twice the distance to the least objective.
-  Index max_passes = 2000;      ///< Over the data, for each start.
+  Index max_iterations = 2000;  ///< Over the data, for each start.
   std::uint64_t seed = 1;
   std::uint64_t key = 0;     ///< With the seed, selects the random stream.
   Execution execution = {};  ///< Starts run in parallel.
@@ -104,7 +104,7 @@ inline void check_options(const Check& check, const Options& options, Index feat
   check.positive("loading_sd", options.penalty.loading_sd);
   check.positive("intercept_sd", options.penalty.intercept_sd);
   check.positive("tolerance", options.tolerance);
-  check.at_least("max_passes", options.max_passes, 1);
+  check.at_least("max_iterations", options.max_iterations, 1);
   check.at_least("threads", options.execution.threads, 0);
   if (options.weights.size() != 0 && options.weights.size() != features) {
     check.fail("there are ", options.weights.size(), " weights for ", features,

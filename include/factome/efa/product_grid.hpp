@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/quadrature.hpp>
 #include <factome/efa/options.hpp>
 #include <factome/efa/pass.hpp>

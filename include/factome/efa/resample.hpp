@@ -1,4 +1,5 @@
 #pragma once
+#include <factome/core/pick.hpp>
 #include <factome/core/random.hpp>
 #include <factome/efa/fit.hpp>
 #include <factome/efa/sets.hpp>

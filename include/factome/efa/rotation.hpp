@@ -3,6 +3,7 @@
 #include <factome/core/cholesky.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/subspace.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/efa/options.hpp>

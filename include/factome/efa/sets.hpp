@@ -4,6 +4,7 @@
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/efa/fit.hpp>
 #include <utility>
 #include <vector>

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/execution.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/farms/intensities.hpp>
 #include <factome/stats/loess.hpp>
 #include <vector>

@@ -9,13 +9,13 @@
 
 namespace factome::farms::detail {
 
-/// Each lane as it stood after the cycle in which it converged.
+/// Each lane as it stood after the iteration in which it converged.
 struct FactorEstimate {
   LaneList loadings;    ///< L
   LaneList noise;       ///< P
   LaneList regression;  ///< b, for which z = b . x; under the Laplacian prior z itself.
   Lanes var_z = Lanes::Zero();
-  std::array<Index, lane_count> cycles{};
+  std::array<Index, lane_count> iterations{};
   std::array<bool, lane_count> converged{};
 };
 
@@ -42,22 +42,23 @@ class FactorModel {
     } else {
       correlate();
     }
-    for (Index cycle = 1, running = block_.lanes(); running > 0; ++cycle) {
+    for (Index iteration = 1, running = block_.lanes(); running > 0; ++iteration) {
       const Lanes information = update_ratios();
       const Lanes moment =
           options_.laplacian ? expect_laplacian(information) : expect_gaussian(information);
       const Lanes change = maximise(moment);
-      if (change.minCoeff() >= options_.tolerance && cycle < options_.max_cycles) continue;
+      if (change.minCoeff() >= options_.tolerance && iteration < options_.max_iterations) continue;
 
       const Lanes var_z = posterior_variance(moment);
       for (Index lane = 0; lane < block_.lanes(); ++lane) {
         const bool converged = change(lane) < options_.tolerance;
-        if (estimate.cycles[lane] > 0 || (!converged && cycle < options_.max_cycles)) continue;
+        if (estimate.iterations[lane] > 0 || (!converged && iteration < options_.max_iterations))
+          continue;
         copy_lane(loadings_, lane, estimate.loadings);
         copy_lane(noise_, lane, estimate.noise);
         copy_lane(regression_, lane, estimate.regression);
         estimate.var_z(lane) = var_z(lane);
-        estimate.cycles[lane] = cycle;
+        estimate.iterations[lane] = iteration;
         estimate.converged[lane] = converged;
         --running;
       }

@@ -34,7 +34,7 @@ struct SetFit {
   Call call = Call::undetermined;
   bool flat = false;  ///< The expression varies by less than 1e-5.
   bool converged = true;
-  Index cycles = 0;
+  Index iterations = 0;
 };
 
 /// Expression = level + sum over the set's probes of weight * (log2 intensity - centre).
@@ -51,7 +51,7 @@ struct Fit {
   Vector<double> loadings;  ///< For each probe, in units of its standard deviation.
   Vector<double> noise;     ///< For each probe, as a share of its variance.
   LinearSummary linear;     ///< Its weights are NaN under the Laplacian prior.
-  Diagnostics diagnostics;  ///< Iterations are the most cycles of any set.
+  Diagnostics diagnostics;  ///< Iterations are the most of any set.
 };
 
 namespace detail {
@@ -111,7 +111,7 @@ class BlockFit {
       set.flat = deviations_(lane) < flat_deviation;
       if (probes_ == 1 || widest_(lane) == 0) continue;
       set.var_z = estimate_.var_z(lane);
-      set.cycles = estimate_.cycles[lane];
+      set.iterations = estimate_.iterations[lane];
       set.converged = estimate_.converged[lane];
       if (arrays_ >= least_arrays_for_calls)
         set.call = set.var_z < 0.5 ? Call::informative : Call::non_informative;
@@ -216,7 +216,7 @@ class BlockFit {
 inline Diagnostics diagnose(const std::vector<SetFit>& sets, Index arrays, const Options& options) {
   Diagnostics diagnostics{Stop::converged};
   for (const SetFit& set : sets) {
-    diagnostics.iterations = std::max(diagnostics.iterations, set.cycles);
+    diagnostics.iterations = std::max(diagnostics.iterations, set.iterations);
     if (!set.converged) diagnostics.stop = Stop::iteration_limit;
   }
   if (arrays < least_arrays_for_calls) {

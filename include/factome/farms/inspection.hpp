@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/farms/fit.hpp>
 #include <numeric>
 #include <vector>

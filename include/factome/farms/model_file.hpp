@@ -43,7 +43,7 @@ void transfer(Stream& stream, Cell& cell) {
 
 template <Archive Stream, MaybeConst<SetFit> Set>
 void transfer(Stream& stream, Set& set) {
-  fields(stream, set.var_z, set.call, set.flat, set.converged, set.cycles);
+  fields(stream, set.var_z, set.call, set.flat, set.converged, set.iterations);
 }
 
 /// One list of the fields serves both writing and reading.

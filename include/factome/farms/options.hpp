@@ -61,7 +61,7 @@ struct Options {
   bool weighted_mean = false;  ///< The slope is a weighted mean of the loadings, not their median.
   bool laplacian = false;      ///< A heavy-tailed factor, for genes that change in few arrays.
   bool robust = false;  ///< Fills flat sets with a tiny pattern, as the authors' package does.
-  Index max_cycles = 30;
+  Index max_iterations = 30;
   double tolerance = 1e-5;  ///< On the largest change in the noise, relative to the largest noise.
 
   Execution execution = {};
@@ -72,7 +72,7 @@ namespace detail {
 inline void check_options(const Check& check, const Options& options) {
   check.between("weight", options.weight, 0, 1e6);
   check.between("mu", options.mu, 0, 1e3);
-  check.in_range("max_cycles", options.max_cycles, 1, 1'000'000);
+  check.in_range("max_iterations", options.max_iterations, 1, 1'000'000);
   check.non_negative("tolerance", options.tolerance);
   check.non_negative("floor", options.chain.floor);
   check.non_negative("scale_to", options.chain.scale_to);

@@ -13,7 +13,7 @@ namespace detail {
 inline void scale_array(Intensities values, Index array, double mean, double target,
                         const Check& check) {
   if (!(mean > 0))
-    check.fail_at(0, array, "the array's mean is ", mean,
+    check.fail_in(array, "has a mean of ", mean,
                   ", so it cannot be scaled; give raw intensities, or a floor");
   values.col(array) *= target / mean;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <factome/core/labelled_matrix.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/names.hpp>
 #include <string>
 #include <string_view>

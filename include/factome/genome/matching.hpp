@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <factome/core/check.hpp>
 #include <factome/core/labelled_matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/genome/gene_index.hpp>
 #include <factome/genome/name_index.hpp>

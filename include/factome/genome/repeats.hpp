@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <factome/core/matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/annotation.hpp>
 #include <vector>
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/check.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/matching.hpp>
 #include <factome/genome/names.hpp>
 #include <string>

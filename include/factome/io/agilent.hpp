@@ -11,7 +11,8 @@ namespace detail {
 inline Index agilent_feature_count(const std::vector<Names>& rows) {
   for (std::size_t row = 1; row < rows.size(); ++row) {
     const Names& header = rows[row - 1];
-    const auto column = std::find(header.begin(), header.end(), "TotalNumFeatures") - header.begin();
+    const auto column =
+        std::find(header.begin(), header.end(), "TotalNumFeatures") - header.begin();
     if (column >= std::min(std::ssize(header), std::ssize(rows[row]))) continue;
     const double count = parse_number(rows[row][column]).value_or(0);
     return count > 0 && count < 1e9 ? static_cast<Index>(count) : 0;
@@ -42,7 +43,8 @@ inline Index agilent_feature_count(const std::vector<Names>& rows) {
     scan.layout.add({1, table.whole_number(row), table.whole_number(column)}, table.cell(id),
                     table.cell(name));
     scan.red.add(table.number(red), table.number(red_background), table.flag(red_flag) != 0);
-    scan.green.add(table.number(green), table.number(green_background), table.flag(green_flag) != 0);
+    scan.green.add(table.number(green), table.number(green_background),
+                   table.flag(green_flag) != 0);
   }
   return scan;
 }

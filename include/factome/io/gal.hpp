@@ -11,8 +11,9 @@ class GenePixLayout {
   explicit GenePixLayout(const SpotTable& table) : table_(table) {}
 
   void add_spot(Layout& layout) const {
-    layout.add({table_.whole_number(block_), table_.whole_number(row_), table_.whole_number(column_)},
-               table_.cell(id_), table_.cell(name_));
+    layout.add(
+        {table_.whole_number(block_), table_.whole_number(row_), table_.whole_number(column_)},
+        table_.cell(id_), table_.cell(name_));
   }
 
  private:

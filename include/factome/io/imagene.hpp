@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/pick.hpp>
 #include <factome/io/scan.hpp>
 #include <factome/io/spot_table.hpp>
 #include <string>
@@ -45,7 +46,8 @@ inline std::pair<Layout, Signal> read_imagene_dye(const Path& path) {
   Layout layout{table.name()};
   Signal signal;
   while (table.next("End Raw Data")) {
-    const Index number = std::find(fields.begin(), fields.end(), table.cell(field)) - fields.begin();
+    const Index number =
+        std::find(fields.begin(), fields.end(), table.cell(field)) - fields.begin();
     if (number > 10'000) table.fail("column \"Field\" holds too many names; export the file again");
     if (number == std::ssize(fields)) fields.emplace_back(table.cell(field));
     layout.add({table.block_key(block_row, block_column, number), table.whole_number(row),

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/labelled_matrix.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/genome/matching.hpp>
 #include <factome/io/annotation_columns.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 #include <cmath>
+#include <factome/core/pick.hpp>
 #include <factome/genome/chip.hpp>
 #include <factome/io/affymetrix/sections.hpp>
 #include <factome/io/numbers.hpp>

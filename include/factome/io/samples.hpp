@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/pick.hpp>
 #include <factome/genome/matching.hpp>
 #include <factome/genome/names.hpp>
 #include <factome/io/layouts/series_matrix.hpp>

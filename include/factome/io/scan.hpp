@@ -4,6 +4,7 @@
 #include <factome/core/check.hpp>
 #include <factome/core/labelled_matrix.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <string>
 #include <vector>
 
@@ -72,7 +73,8 @@ inline void number_blocks(std::vector<Position>& positions) {
   blocks = pick(blocks, ascending_order(blocks));
   blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
   for (Position& position : positions) {
-    position.block = std::upper_bound(blocks.begin(), blocks.end(), position.block) - blocks.begin();
+    position.block =
+        std::upper_bound(blocks.begin(), blocks.end(), position.block) - blocks.begin();
   }
 }
 
@@ -112,8 +114,8 @@ inline void number_blocks(std::vector<Position>& positions) {
     const Index here = given_order[rank];
     const Index there = wanted_order[rank];
     if (given.positions[here] != wanted.positions[there]) {
-      check.fail("has a spot at ", detail::describe(given.positions[here]), " where ", wanted.origin,
-                 " has one at ", detail::describe(wanted.positions[there]),
+      check.fail("has a spot at ", detail::describe(given.positions[here]), " where ",
+                 wanted.origin, " has one at ", detail::describe(wanted.positions[there]),
                  "; give arrays of one layout");
     }
     const std::string& id = given.ids[here];

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/execution.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/io/agilent.hpp>
 #include <factome/io/gal.hpp>
 #include <factome/io/genepix.hpp>

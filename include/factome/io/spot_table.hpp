@@ -49,8 +49,8 @@ class SpotTable {
   /// The column with the first of these names that there is, in any letter case.
   [[nodiscard]] std::optional<Index> find(Choices names) const {
     for (const std::string_view wanted : names) {
-      const auto found = std::find(lower_header_.begin(), lower_header_.end(),
-                                   genome::lower_case(wanted));
+      const auto found =
+          std::find(lower_header_.begin(), lower_header_.end(), genome::lower_case(wanted));
       if (found != lower_header_.end()) return found - lower_header_.begin();
     }
     return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/pick.hpp>
 #include <factome/core/text.hpp>
 #include <factome/shaving/permutation.hpp>
 #include <factome/shaving/result.hpp>

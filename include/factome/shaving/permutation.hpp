@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/pick.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/shaving/select.hpp>
 #include <functional>

@@ -4,6 +4,7 @@
 #include <factome/core/execution.hpp>
 #include <factome/core/gsvd.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/whitening.hpp>
 #include <factome/shaving/options.hpp>
 #include <factome/shaving/pool.hpp>

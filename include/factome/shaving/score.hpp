@@ -23,8 +23,8 @@ template <RealMatrix Data>
                "; give the same genes, with NaN for those that are absent");
   }
   Matrix<Scalar> values = data;
-  detail::count_missing<Scalar>(check, values, "data");
-  detail::fill_and_centre<Scalar>(values, scaling.means.col(block), scaling.centred);
+  check.no_infinity<Scalar>("data", values);
+  fill_and_centre<Scalar>(values, scaling.means.col(block), scaling.centred);
 
   Matrix<double> profiles = Matrix<double>::Zero(data.cols(), std::ssize(fit.clusters));
   for (Index number = 0; number < profiles.cols(); ++number) {

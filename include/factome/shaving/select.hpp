@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <factome/core/gram.hpp>
 #include <factome/core/order.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/random.hpp>
 #include <factome/core/subspace.hpp>
 #include <factome/core/symmetric_eigen.hpp>
@@ -24,7 +25,7 @@ inline Random stream(const Options& options, Use use, Index cluster, Index item)
 /// An orthonormal basis of the centred outcome; a variable that adds nothing gives zeros.
 inline Matrix<double> outcome_basis(const Matrix<double>& outcome) {
   Matrix<double> variables = outcome.transpose();
-  const Vector<double> means = observed_means<double>(variables);
+  const Vector<double> means = row_means<double>(variables);
   fill_and_centre<double>(variables, means, true);
   Matrix<double> centred = variables.transpose();
   for (Index variable = 0; variable < centred.cols(); ++variable) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/pick.hpp>
 #include <factome/shaving/sequence.hpp>
 #include <factome/shaving/stack.hpp>
 #include <vector>

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/row_means.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/shaving/result.hpp>
 #include <limits>
@@ -66,22 +67,13 @@ struct Stack {
   }
 };
 
-/// Refuses infinities, and counts each gene's missing values.
 template <std::floating_point Scalar>
-std::vector<int> count_missing(const Check& check, const MatrixView<Scalar>& block,
-                               std::string_view name) {
+std::vector<int> missing_in_each_row(const MatrixView<Scalar>& block) {
   std::vector<int> missing(block.rows());
   for (Index sample = 0; sample < block.cols(); ++sample) {
     const Scalar* const values = block.col(sample).data();
-    int infinite = 0;
-    for (Index gene = 0; gene < block.rows(); ++gene) {
+    for (Index gene = 0; gene < block.rows(); ++gene)
       missing[gene] += std::isnan(values[gene]) ? 1 : 0;
-      infinite += std::abs(values[gene]) > std::numeric_limits<Scalar>::max() ? 1 : 0;
-    }
-    for (Index gene = 0; infinite > 0 && gene < block.rows(); ++gene) {
-      if (!std::isinf(values[gene])) continue;
-      check.fail_at(gene, sample, name, " is infinite; mark it as missing");
-    }
   }
   return missing;
 }
@@ -91,45 +83,11 @@ template <std::floating_point Scalar>
 Indices usable_genes(const Check& check, const Blocks<Scalar>& blocks) {
   Indices genes = all_indices(blocks.front()->rows());
   for (Index block = 0; block < std::ssize(blocks); ++block) {
-    const std::vector<int> missing =
-        count_missing<Scalar>(check, *blocks[block], block_name(block, std::ssize(blocks)));
+    check.no_infinity(block_name(block, std::ssize(blocks)), *blocks[block]);
+    const std::vector<int> missing = missing_in_each_row(*blocks[block]);
     std::erase_if(genes, [&](Index gene) { return missing[gene] > blocks[block]->cols() / 2; });
   }
   return genes;
-}
-
-/// Each row's mean without its NaN; 0 if nothing is left.
-template <std::floating_point Scalar>
-Vector<double> observed_means(const MatrixView<Scalar>& block) {
-  Vector<double> sums = Vector<double>::Zero(block.rows());
-  Vector<Scalar> observed(block.rows());
-  std::vector<int> counts(block.rows());
-  for (Index column = 0; column < block.cols(); ++column) {
-    // As one loop, these two are not vectorised.
-    const Scalar* const values = block.col(column).data();
-    for (Index row = 0; row < block.rows(); ++row) {
-      counts[row] += std::isnan(values[row]) ? 0 : 1;
-      observed(row) = std::isnan(values[row]) ? 0 : values[row];
-    }
-    for (Index row = 0; row < block.rows(); ++row) sums(row) += observed(row);
-  }
-  for (Index row = 0; row < block.rows(); ++row) sums(row) /= std::max(1, counts[row]);
-  return sums;
-}
-
-/// Gives missing values their row's mean, and takes the mean away if `centre` is set.
-template <std::floating_point Scalar>
-void fill_and_centre(Eigen::Ref<Matrix<Scalar>> block, const VectorView<double>& means,
-                     bool centre) {
-  const Vector<Scalar> fills = means.cast<Scalar>();
-  const Scalar share = centre ? 1 : 0;
-  for (Index column = 0; column < block.cols(); ++column) {
-    Scalar* const values = block.col(column).data();
-    for (Index row = 0; row < block.rows(); ++row) {
-      const Scalar fill = fills(row);
-      values[row] = (std::isnan(values[row]) ? fill : values[row]) - share * fill;
-    }
-  }
 }
 
 /// Few genes are left out, so the others can be copied in long runs.
@@ -164,7 +122,7 @@ Prepared<Scalar> prepare(const Blocks<Scalar>& blocks, const Indices& genes, con
         target = std::copy_n(source + run.first, run.count, target);
       }
     }
-    const Vector<double> means = observed_means<Scalar>(block);
+    const Vector<double> means = row_means<Scalar>(block);
     scaling.means.col(index) = means;
     fill_and_centre<Scalar>(block, means, centre);
 

@@ -3,8 +3,10 @@
 #include <factome/core/diagnostics.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/symmetric_eigen.hpp>
 #include <factome/stats/ancova/design.hpp>
+#include <factome/stats/ancova/options.hpp>
 #include <factome/stats/ancova/permutations.hpp>
 #include <factome/stats/ancova/tail.hpp>
 #include <factome/stats/false_discovery.hpp>
@@ -13,49 +15,6 @@
 // GlobalANCOVA (Hummel et al. 2008): does a covariate affect the expression of a set of genes?
 
 namespace factome::stats {
-
-struct AncovaOptions {
-  Matrix<double> adjust = {};  ///< Samples x covariates of the reduced model, beside its intercept.
-  Index permutations = 9999;
-  std::uint64_t seed = 1;
-  Execution execution = {};
-};
-
-/// All but `genes` are NaN for a set without variance, or a covariate that adds nothing.
-struct SetTest {
-  Index genes = 0;
-  double extra = missing_value<>;  ///< The sum of squares that the covariate explains.
-  double error = missing_value<>;
-  double f = missing_value<>;
-  double p = missing_value<>;  ///< By permutation.
-  double q = missing_value<>;  ///< Benjamini and Hochberg's, across the sets.
-  double approximate_p =
-      missing_value<>;  ///< Slightly liberal; it ranks sets whose `p` is the least possible.
-  double independent_p =
-      missing_value<>;  ///< By the F distribution, which is wrong for correlated genes.
-};
-
-/// What each gene adds to the sums of squares, and its slopes.
-struct GeneContributions {
-  Vector<double> extra;
-  Vector<double> error;
-  Matrix<double> coefficients;  ///< Genes x tested columns; NaN unless each column adds rank.
-};
-
-/// After cancellation it holds only `diagnostics`.
-struct Ancova {
-  std::vector<SetTest> sets;
-  std::vector<GeneContributions>
-      genes;         ///< One for all rows, or one for each hypothesis and its genes.
-  Index filled = 0;  ///< Missing values, which took their gene's mean.
-  Diagnostics diagnostics;
-};
-
-/// A set with a covariate of its own, such as its factor.
-struct Hypothesis {
-  Indices genes;
-  Matrix<double> tested;  ///< Samples x columns.
-};
 
 namespace detail {
 
@@ -101,9 +60,9 @@ inline SetTest test_set(const Matrix<double>& residuals, double extra, double er
   test.f = extra / static_cast<double>(tested) / (error / left);
   const auto count = static_cast<double>(draws);
   if (draws > 0) test.p = (1 + tally(0)) / (1 + count);
-  test.approximate_p = tested == 1
-                           ? gaussian_tail(residuals, freedom, share)
-                           : pearson_tail(share, tally(1) / count, tally(2) / count, tally(3) / count);
+  test.approximate_p =
+      tested == 1 ? gaussian_tail(residuals, freedom, share)
+                  : pearson_tail(share, tally(1) / count, tally(2) / count, tally(3) / count);
   test.independent_p = f_tail(test.f, genes * static_cast<double>(tested), genes * left);
   return test;
 }
@@ -121,7 +80,7 @@ class AncovaRun {
   }
 
   /// One product of the residuals with the permuted covariate serves all sets.
-  Ancova shared(const MatrixView<double>& tested, std::vector<Indices> sets) && {
+  AncovaResult shared(const MatrixView<double>& tested, std::vector<Indices> sets) && {
     const Matrix<double> basis = tested_basis(tested);
     if (basis.cols() == 0)
       check_.fail(
@@ -161,7 +120,7 @@ class AncovaRun {
                   parallel_for(std::ssize(sets), options_.execution, describe));
   }
 
-  Ancova separate(const std::vector<Hypothesis>& hypotheses) && {
+  AncovaResult separate(const std::vector<Hypothesis>& hypotheses) && {
     result_.sets.resize(hypotheses.size());
     result_.genes.resize(hypotheses.size());
     return finish(
@@ -210,7 +169,7 @@ class AncovaRun {
     return added_directions(residuals_.adjusted, tested);
   }
 
-  Ancova finish(bool finished) {
+  AncovaResult finish(bool finished) {
     if (!finished) return {};
     Vector<double> p(std::ssize(result_.sets));
     for (Index set = 0; set < p.size(); ++set) p(set) = result_.sets[set].p;
@@ -225,7 +184,7 @@ class AncovaRun {
   Residuals residuals_;
   Indices samples_;
   Shuffles shuffles_;
-  Ancova result_;
+  AncovaResult result_;
 };
 
 }  // namespace detail
@@ -235,37 +194,18 @@ class AncovaRun {
 /// more.
 /// @param sets Rows of `expression`.
 /// @throws InvalidInput for a missing covariate, too few samples, or a covariate that adds nothing.
-[[nodiscard]] inline Ancova global_ancova(const MatrixView<double>& expression,
-                                          const MatrixView<double>& tested,
-                                          const std::vector<Indices>& sets,
-                                          const AncovaOptions& options = {}) {
+[[nodiscard]] inline AncovaResult global_ancova(const MatrixView<double>& expression,
+                                                const MatrixView<double>& tested,
+                                                const std::vector<Indices>& sets,
+                                                const AncovaOptions& options = {}) {
   return detail::AncovaRun(expression, options).shared(tested, sets);
 }
 
 /// Tests each set against its own covariate. Contributions are of its genes in ascending order.
-[[nodiscard]] inline Ancova global_ancova(const MatrixView<double>& expression,
-                                          const std::vector<Hypothesis>& hypotheses,
-                                          const AncovaOptions& options = {}) {
+[[nodiscard]] inline AncovaResult global_ancova(const MatrixView<double>& expression,
+                                                const std::vector<Hypothesis>& hypotheses,
+                                                const AncovaOptions& options = {}) {
   return detail::AncovaRun(expression, options).separate(hypotheses);
-}
-
-/// Takes from each gene its regression on its own copy number, such as P(gain) - P(loss), so that
-/// a test sees only what a factor adds to that. Values without a copy number stay as they are.
-[[nodiscard]] inline Matrix<double> residual_expression(Matrix<double> expression,
-                                                        const MatrixView<double>& dosage) {
-  if (expression.rows() != dosage.rows() || expression.cols() != dosage.cols()) {
-    Check{"stats::residual_expression"}.fail(
-        "the matrices differ in shape; give the same genes and samples");
-  }
-  for (Index gene = 0; gene < expression.rows(); ++gene) {
-    const Eigen::ArrayXd y = expression.row(gene);
-    Eigen::ArrayXd x = dosage.row(gene);
-    const auto known = (x + y).isFinite().eval();
-    x = known.select(x - known.select(x, 0).sum() / static_cast<double>(known.count()), 0);
-    if (x.square().sum() > 1e-12)
-      expression.row(gene) -= (known.select(x * y, 0).sum() / x.square().sum() * x).matrix();
-  }
-  return expression;
 }
 
 }  // namespace factome::stats

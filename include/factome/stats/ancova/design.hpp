@@ -1,6 +1,7 @@
 #pragma once
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/pick.hpp>
 #include <factome/core/subspace.hpp>
 
 namespace factome::stats::detail {

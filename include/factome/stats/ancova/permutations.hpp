@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cstdint>
+#include <factome/core/pick.hpp>
 #include <factome/core/random.hpp>
 #include <span>
 #include <vector>

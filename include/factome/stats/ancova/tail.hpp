@@ -26,11 +26,11 @@ inline double weighted_chi_squares_tail(const Eigen::ArrayXd& weights) {
   return std::abs(w) < 1e-5 ? 0.5 : normal_tail(w + std::log(u / w) / w);
 }
 
-/// The tail of the shifted gamma distribution (Pearson III) with these means of the first three powers.
+/// The tail of the shifted gamma distribution (Pearson III) with these means of the first three
+/// powers.
 inline double pearson_tail(double x, double mean, double square, double cube) {
- const double variance = square - mean * mean;
-  const double skewness = (cube - mean * (3 * variance + mean * mean)) /
-                          std::pow(variance, 1.5);
+  const double variance = square - mean * mean;
+  const double skewness = (cube - mean * (3 * variance + mean * mean)) / std::pow(variance, 1.5);
   const double z = (x - mean) / std::sqrt(variance);
   if (!(skewness > 0.01)) return normal_tail(z);
   const double df = 8 / (skewness * skewness);
