@@ -3,7 +3,12 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 factome_add_program(factome_program ${commands})
-set_target_properties(factome_program PROPERTIES OUTPUT_NAME factome)
+# Two units compile the argument parser and the readers twice, rather than once for each command.
+set_source_files_properties(${commands} PROPERTIES UNITY_GROUP arrays)
+set_source_files_properties(cli/dlmm.cpp cli/dosage.cpp cli/efa.cpp cli/main.cpp
+  PROPERTIES UNITY_GROUP tumours)
+set_target_properties(factome_program PROPERTIES
+  OUTPUT_NAME factome UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(factome_program PRIVATE cli)
 target_compile_definitions(factome_program PRIVATE FACTOME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(factome_program PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -141,6 +141,8 @@ dlmm::Result<double> fit_cohort(Run& run, const Cohort& cohort, dlmm::Options op
   for (const std::string& sample : cohort.samples) options.keys.push_back(key_of(sample));
 
   options.execution = run.execution("Segmenting");
+  dlmm::check_size(cohort.copy_number.rows(), cohort.expression.rows(), std::ssize(cohort.samples),
+                   options);
   dlmm::Result<double> result{dlmm::segment(cohort.copy_number, cohort.chromosomes, options), {}};
   stop_if_interrupted();
   review_samples(run, cohort.samples, result.copy_number, cohort.origin);

@@ -17,7 +17,7 @@ namespace {
 constexpr int bad_input = 2;
 constexpr int other_failure = 1;
 
-int report(const char* message, int status) {
+int complain(const char* message, int status) {
   std::cerr << "factome: " << message << '\n';
   return status;
 }
@@ -69,10 +69,10 @@ int main(int argc, char** argv) try {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : bad_input;
   } catch (const factome::InvalidInput& error) {
-    return report(with_flag_names(error.what(), program).c_str(), bad_input);
+    return complain(with_flag_names(error.what(), program).c_str(), bad_input);
   }
 } catch (const std::bad_alloc&) {
-  return report("out of memory; use fewer threads or smaller input", other_failure);
+  return complain("out of memory; use fewer threads or smaller input", other_failure);
 } catch (const std::exception& error) {
-  return report(error.what(), other_failure);
+  return complain(error.what(), other_failure);
 }

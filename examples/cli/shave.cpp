@@ -64,8 +64,6 @@ void run_shave(const CLI::App& command, Arguments& arguments) {
   set_size(arguments.size, options);
   options.centre = !arguments.no_centre;
   options.seed = arguments.common.seed;
-  options.execution = run.execution("Shaving");
-
   const Data data = read_data(run, arguments.files);
   const SampleFacts facts = read_sample_facts(run, arguments.files, data.labels.samples);
   options.outcome = read_outcome(run, arguments.files, facts.table);
@@ -75,6 +73,7 @@ void run_shave(const CLI::App& command, Arguments& arguments) {
   if (!arguments.files.new_expression.empty()) {
     unseen = read_new_expression(run, arguments.files, data.labels.genes.ids);
   }
+  options.execution = run.execution("Shaving");
   const shaving::Result result =
       arguments.in_float ? fit<float>(data, options) : fit<double>(data, options);
   stop_if_interrupted();

@@ -52,18 +52,20 @@ TEST_CASE("the Gram matrix is right for every shape, on any number of threads",
 
 TEST_CASE("leading eigenpairs are exact for hard spectra at any scale", "[decompositions]") {
   const auto shape =
-      GENERATE(as<std::string>{}, "spread", "tied", "clustered", "low rank", "graded");
+      GENERATE(as<std::string>{}, "spread", "tied", "clustered", "low rank", "graded", "twins");
   const double scale = GENERATE(1e-30, 1.0, 1e30);
-  const Index count = GENERATE(1, 20, 60);
-  CAPTURE(shape, scale, count);
-  Vector<double> values(60);
-  for (Index place = 0; place < 60; ++place) {
+  using Sizes = std::pair<Index, Index>;  // The last two take Lanczos's route.
+  const Sizes sizes =
+      GENERATE(Sizes{60, 1}, Sizes{60, 20}, Sizes{60, 60}, Sizes{210, 1}, Sizes{210, 9});
+  const Index count = sizes.second;
+  CAPTURE(shape, scale, sizes.first, count);
+  Vector<double> values(sizes.first);
+  for (Index place = 0; place < values.size(); ++place) {
     const auto x = static_cast<double>(place);
-    const std::map<std::string, double> shapes{{"spread", 1 - x / 30},
-                                               {"tied", x < 12 ? 1 : 0.5},
-                                               {"clustered", 1 - x * 1e-14},
-                                               {"low rank", x < 3 ? 1 / (1 + x) : 0},
-                                               {"graded", std::pow(0.2, x)}};
+    const std::map<std::string, double> shapes{
+        {"spread", 1 - x / 30},       {"tied", x < 12 ? 1 : 0.5},
+        {"clustered", 1 - x * 1e-14}, {"low rank", x < 3 ? 1 / (1 + x) : 0},
+        {"graded", std::pow(0.2, x)}, {"twins", 1 / (1 + std::floor(x / 2))}};
     values(place) = scale * shapes.at(shape);
   }
   const Matrix<double> matrix = with_spectrum(values);

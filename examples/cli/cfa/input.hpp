@@ -102,11 +102,10 @@ inline void read_matrices(Run& run, const ExperimentFiles& files, Experiment& ex
   }
   const Indices rows = genome::name_order(matrix.features);
   const Indices columns = pick(listed, genome::name_order(names));
-  experiment.values = pick(matrix.values, rows, columns);
+  experiment.values = rearranged(std::move(matrix.values), rows, columns);
   if (!files.green.empty()) {
-    const auto green =
-        genome::aligned(read_matrix(run, "green", files.green), files.green, matrix, path);
-    experiment.green = pick(green.values, rows, columns);
+    auto green = genome::aligned(read_matrix(run, "green", files.green), files.green, matrix, path);
+    experiment.green = rearranged(std::move(green.values), rows, columns);
   }
   experiment.spots = {.origin = path, .ids = pick(matrix.features, rows)};
   if (!files.spots.empty()) {

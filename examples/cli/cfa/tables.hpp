@@ -163,6 +163,7 @@ inline void write_overlaps(Run& run, const std::vector<cfa::Overlap>& overlaps,
 
 inline void write_cfa_tables(Run& run, const cfa::Result& result, const cfa::Design& design,
                              cfa::Rule rule, const io::Layout& spots, const Names& input_arrays) {
+  run.stage("Writing the tables");
   Names arrays;
   for (const Indices& replicates : result.arrays)
     arrays.push_back(input_arrays[replicates.front()]);

@@ -15,6 +15,8 @@ struct CommonArguments {
   std::string output;
   int threads = 0;
   std::uint64_t seed = 1;
+  double max_memory = 0;
+  bool timings = false;
   bool quiet = false;
   bool force = false;
   bool no_report = false;
@@ -34,6 +36,14 @@ inline void add_common_arguments(CLI::App& command, CommonArguments& arguments) 
       ->group(running_group);
   command.add_option("--threads", arguments.threads, "Threads; 0 for all cores")
       ->check(CLI::Range(0, 4096).description(""))
+      ->group(running_group);
+  command
+      .add_option("--max-memory", arguments.max_memory,
+                  "Refuse a job that needs more; 0 for the machine's memory")
+      ->type_name("GB")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->group(running_group);
+  command.add_flag("--timings", arguments.timings, "Print how long each stage took")
       ->group(running_group);
   command.add_flag("--force", arguments.force, "Replace an earlier result")->group(running_group);
   command.add_flag("--quiet", arguments.quiet, "Print errors only")->group(running_group);

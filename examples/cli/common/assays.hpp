@@ -77,11 +77,8 @@ inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indic
     run.summary("merged")[role] = merged;
   }
   const Indices columns = genome::name_order(assay.samples);
-  if (std::ssize(rows) == assay.values.rows() && std::is_sorted(rows.begin(), rows.end()) &&
-      std::is_sorted(columns.begin(), columns.end()))
-    return assay;
-  return {assay.file, pick(assay.values, rows, columns), genome::pick(assay.rows, rows),
-          pick(assay.samples, columns), assay.segmented};
+  return {assay.file, rearranged(std::move(assay.values), rows, columns),
+          genome::pick(assay.rows, rows), pick(assay.samples, columns), assay.segmented};
 }
 
 /// Segments, as their means over --probes, or else --genes, or else the bins of the first sample.

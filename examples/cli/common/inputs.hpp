@@ -45,14 +45,17 @@ inline void keep_columns_of(const std::string& role, io::MatrixFile<>& matrix) {
   std::erase_if(columns,
                 [&](Index column) { return !matrix.samples[column].starts_with(prefix->second); });
   if (columns.empty()) return;
-  matrix.values = pick(matrix.values, all_indices(matrix.values.rows()), columns);
+  matrix.values = pick_columns(matrix.values, columns);
   matrix.samples = pick(matrix.samples, columns);
   for (std::string& sample : matrix.samples) sample.erase(0, prefix->second.size());
 }
 
 inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, io::RowReader rows) {
   const std::string path = rows.name();
-  io::MatrixFile<> matrix = io::read_matrix(std::move(rows), numbering(run));
+  io::MatrixFile<> matrix =
+      io::read_matrix(std::move(rows), numbering(run), run.execution("Reading " + path));
+  stop_if_interrupted();
+  run.stage("Checking " + path);
   keep_columns_of(role, matrix);
   rename_samples(run, role, path, matrix.samples);
   run.summary("read")[role] = {{"file", path},
@@ -68,7 +71,6 @@ inline io::MatrixFile<> read_matrix(Run& run, const std::string& role, io::RowRe
     run.warn(text(path, " has ", dates.size(), " symbols that a spreadsheet turned into dates (",
                   genome::examples(dates), "); they match only by a second id"));
   }
-  stop_if_interrupted();
   return matrix;
 }
 

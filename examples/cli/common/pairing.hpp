@@ -109,14 +109,16 @@ inline void review_pairing(Run& run, const genome::PairingCheck& check, const Na
 }
 
 inline Join join(Run& run, const Assay& copy_number, const Assay& expression, double reach) {
+  run.stage("Joining");
   Join joined{join_samples(run, copy_number, expression),
               join_genes(run, copy_number, expression, reach),
               {}};
   const Indices samples = found(joined.columns);
   const Indices genes = found(joined.probes);
-  joined.check =
-      genome::check_pairing(pick(copy_number.values, pick(joined.probes, genes), samples),
-                            pick(expression.values, genes, pick(joined.columns, samples)));
+  const Matrix<double> dna = pick(copy_number.values, pick(joined.probes, genes), samples);
+  const Matrix<double> rna = pick(expression.values, genes, pick(joined.columns, samples));
+  joined.check = genome::check_pairing(dna, rna, run.execution("Checking the pairs").threads);
+  run.stage("Joining");
   review_pairing(run, joined.check, pick(copy_number.samples, samples), std::ssize(genes));
   return joined;
 }
@@ -132,8 +134,8 @@ struct PairedGenes {
 
 /// Leaves out samples that lack either kind, and genes without a probe that `place_probes` keeps.
 inline PairedGenes read_paired_genes(Run& run, const AssayFiles& files) {
-  const Assay copy_number = read_copy_number(run, files, false);
-  const Assay expression = read_expression(run, files);
+  Assay copy_number = read_copy_number(run, files, false);
+  Assay expression = read_expression(run, files);
   const Indices labels = place_probes(run, files, copy_number.rows);
   Join joined = join(run, copy_number, expression, files.reach);
   for (Index& probe : joined.probes) {
@@ -142,8 +144,8 @@ inline PairedGenes read_paired_genes(Run& run, const AssayFiles& files) {
   const Indices samples = found(joined.columns);
   const Indices genes = found(joined.probes);
   const Indices probes = pick(joined.probes, genes);
-  return {pick(copy_number.values, probes, samples),
-          pick(expression.values, genes, pick(joined.columns, samples)),
+  return {rearranged(std::move(copy_number.values), probes, samples),
+          rearranged(std::move(expression.values), genes, pick(joined.columns, samples)),
           genome::completed(genome::pick(expression.rows, genes), copy_number.rows, probes),
           pick(copy_number.samples, samples)};
 }

@@ -8,6 +8,7 @@
 #include "common/arguments.hpp"
 #include "common/progress.hpp"
 #include "common/result_folder.hpp"
+#include "common/stopwatch.hpp"
 #include "report/report.hpp"
 
 namespace factome::cli {
@@ -42,8 +43,13 @@ class Run {
     return folder_.side_file(target, inputs_, arguments_.force);
   }
 
-  [[nodiscard]] Execution execution(const std::string& label) const {
-    return {arguments_.threads, ProgressLine(label, arguments_.quiet)};
+  /// Names the work from here on, for --timings.
+  void stage(const std::string& label) { stopwatch_.begin(label); }
+
+  /// For a stage that begins now.
+  [[nodiscard]] Execution execution(const std::string& label) {
+    stage(label);
+    return {arguments_.threads, ProgressLine(label, arguments_.quiet), 1e9 * arguments_.max_memory};
   }
 
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
@@ -52,10 +58,14 @@ class Run {
     stop_if_interrupted();
     summary_["warnings"] = warnings_;
     if (reports_) {
+      stage("Drawing the report");
       const std::string page = report::render(story, summary_, folder_.files());
       io::write_file(file(report::file_name), page);
     }
+    stage("Publishing");
+    stop_if_interrupted();
     folder_.publish(summary_);
+    if (arguments_.timings) stopwatch_.print(std::cerr);
     if (arguments_.quiet) return;
     constexpr std::size_t most_shown = 10;
     for (std::size_t index = 0; index < std::min(warnings_.size(), most_shown); ++index) {
@@ -83,6 +93,7 @@ class Run {
   ResultFolder folder_;
   Json summary_;
   Names warnings_;
+  Stopwatch stopwatch_;
 };
 
 }  // namespace factome::cli

@@ -76,9 +76,10 @@ inline Names read_groups(Run& run, const CohortFiles& files, const Names& sample
 }
 
 /// Keeps the samples with copy number, and the normal ones that have only expression.
+/// Takes the values out of both assays.
 /// @param columns Of expression, for each sample of copy number.
-inline void choose_samples(Run& run, const CohortFiles& files, const Assay& copy_number,
-                           const Assay& expression, Indices columns, Cohort& cohort) {
+inline void choose_samples(Run& run, const CohortFiles& files, Assay& copy_number,
+                           Assay& expression, Indices columns, Cohort& cohort) {
   Names names = copy_number.samples;
   for (Index column = 0; column < std::ssize(expression.samples); ++column) {
     if (std::find(columns.begin(), columns.end(), column) != columns.end()) continue;
@@ -104,8 +105,10 @@ inline void choose_samples(Run& run, const CohortFiles& files, const Assay& copy
   }
   run.summary("matched")["normal_samples"] =
       std::count(cohort.normals.begin(), cohort.normals.end(), true);
-  cohort.copy_number = pick(copy_number.values, all_indices(copy_number.values.rows()), dna);
-  cohort.expression = pick(expression.values, all_indices(expression.values.rows()), rna);
+  cohort.copy_number =
+      rearranged(std::move(copy_number.values), all_indices(std::ssize(copy_number.rows.ids)), dna);
+  cohort.expression =
+      rearranged(std::move(expression.values), all_indices(std::ssize(expression.rows.ids)), rna);
 }
 
 inline Cohort read_cohort(Run& run, const CohortFiles& files) {
@@ -133,7 +136,8 @@ inline Cohort read_cohort(Run& run, const CohortFiles& files) {
 
   // With few genes the median would take up their signal.
   const bool centre = !files.keep_offsets && cohort.expression.rows() >= 50;
-  if (centre) stats::centre_columns(cohort.expression);
+  if (centre) stats::centre_columns(cohort.expression, run.execution("Centring"));
+  stop_if_interrupted();
   if (!files.expression.empty()) run.summary("read")["expression"]["centred"] = centre;
   return cohort;
 }

@@ -34,7 +34,8 @@ inline genome::Segments placed_segments(const Cohort& cohort,
     for (const dlmm::Segment& segment : fit.samples[sample].segments) {
       const auto [begin, end] = segment.probes;
       const Index marks =
-          cohort.copy_number.col(sample).segment(begin, end - begin).array().isFinite().count();
+          end - begin -
+          cohort.copy_number.col(sample).segment(begin, end - begin).array().isNaN().count();
       const genome::Locus first = locus(begin);
       // Probes may overlap, but segments must not.
       const bool followed =
@@ -121,8 +122,9 @@ inline void write_thresholds(const Path& path, const dlmm::Association<double>& 
 }
 
 /// Each row's mean in each group of tumours, and for two groups the second less the first.
-inline void write_group_means(Run& run, const std::string& file, const Matrix<double>& values,
-                              const Names& ids, const Names& groups) {
+template <RealMatrix Values>
+void write_group_means(Run& run, const std::string& file, const Values& values, const Names& ids,
+                       const Names& groups) {
   std::set<std::string> distinct(groups.begin(), groups.end());
   distinct.erase("");
   if (distinct.size() < 2) return;
@@ -147,6 +149,7 @@ inline void write_dlmm_tables(Run& run, const Cohort& cohort, const dlmm::Result
                                     {"level.tsv", fit.level, cohort.probes.ids},
                                     {"breakpoints.tsv", fit.breakpoint, cohort.probes.ids},
                                     {"calls.tsv", fit.calls, cohort.probes.ids}};
+  run.stage("Writing the summaries");
   io::write_segments(run.file("segments.seg"), placed_segments(cohort, fit));
   write_sample_fits(run.file("sample_fits.tsv"), cohort, result);
   write_convergence(run.file("convergence.tsv"), cohort.samples, fit);

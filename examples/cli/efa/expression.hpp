@@ -24,7 +24,8 @@ inline SetExpression read_set_expression(Run& run, const AssayFiles& files, cons
       genome::completed(expression.rows, calls.rows, probes), samples};
   if (const Indices genes = found(probes); !genes.empty()) {
     const auto check = genome::check_pairing(pick(calls.values, pick(probes, genes), samples),
-                                             pick_rows(paired.values, genes));
+                                             pick_rows(paired.values, genes),
+                                             run.execution("Checking the pairs").threads);
     review_pairing(run, check, pick(data.samples, samples), std::ssize(genes));
   } else if (residual) {
     join_genes(run, calls, expression, files.reach);
@@ -39,6 +40,7 @@ inline Names association_files() { return {"association.tsv", "contributions.tsv
 
 inline void write_association(Run& run, const EfaResults& results, const SetExpression& expression,
                               const std::vector<FactorTests>& factors) {
+  run.stage("Writing the associations");
   io::TableWriter sets(run.file("association.tsv"));
   io::TableWriter genes(run.file("contributions.tsv"));
   sets.row("set", "factor", "F", "p", "q", "approximate_p", "genes", "explained", "description");

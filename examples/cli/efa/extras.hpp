@@ -5,6 +5,7 @@
 #include <factome/stats/ward.hpp>
 
 #include "efa/steps.hpp"
+#include "efa/tables.hpp"
 
 // The tables that `efa` writes only on request.
 
@@ -41,17 +42,14 @@ inline stats::Dendrogram cluster_samples(const CallData& data, const PlacedSet& 
 
 inline void write_sample_clusters(Run& run, const CallData& data, const EfaResults& results,
                                   Index count) {
-  io::TableWriter table(run.file("sample_clusters.tsv"));
-  table.row("set", "sample", "cluster");
-  table.parts(std::ssize(results.order), run.execution("Clustering"),
-              [&](Index place, io::TableText& rows) {
-                const PlacedSet& set = results.sets[results.order[place]];
-                const stats::Dendrogram tree = cluster_samples(data, set);
-                const Indices clusters = tree.cut(count);
-                for (const Index sample : tree.leaves())
-                  rows.row(set.name, data.samples[sample], clusters[sample] + 1);
-              });
-  table.close();
+  const auto add_rows = [&](Index place, io::TableText& rows) {
+    const PlacedSet& set = results.sets[place];
+    const stats::Dendrogram tree = cluster_samples(data, set);
+    const Indices clusters = tree.cut(count);
+    for (const Index sample : tree.leaves())
+      rows.row(set.name, data.samples[sample], clusters[sample] + 1);
+  };
+  write_by_set(run, "sample_clusters.tsv", results, add_rows, "sample", "cluster");
 }
 
 }  // namespace factome::cli

@@ -97,13 +97,16 @@ inline CallData read_calls(Run& run, const CallFiles& files, bool keep_order) {
                 read_weights(run, files.weights, features)};
   if (data.weights.size() > 0) data.weights = pick_rows(data.weights, rows);
 
-  std::vector<Matrix<double>> values{std::exchange(first.values, {})(rows, columns)};
+  std::vector<Matrix<double>> values;
+  values.push_back(rearranged(std::move(first.values), rows, columns));
   for (int call = states.lowest + 1; !hard && call <= states.highest; ++call) {
     const std::string& path = paths[call - states.lowest];
-    values.emplace_back(
+    values.push_back(rearranged(
         genome::aligned(read_matrix(run, std::string(states.name(call)), path), path, first, origin)
-            .values(rows, columns));
+            .values,
+        rows, columns));
   }
+  run.stage("Checking the calls");
   if (values.size() > 3 && separate_nested_states(values, states)) {
     run.warn("loss and gain include the further states, which were therefore subtracted from them");
   }

@@ -4,6 +4,7 @@
 #include <factome/efa/result.hpp>
 #include <factome/efa/sets.hpp>
 #include <factome/io/table_writer.hpp>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -40,33 +41,48 @@ inline Vector<double> parameter_row(const efa::Model<double>& model, Index featu
   return values;
 }
 
-inline void write_parameters(const Path& path, const EfaResults& results) {
-  io::TableWriter table(path);
-  table.row("set", "id", parameter_names(results.states, results.factors));
-  for (const Index set : results.order) {
-    for (Index feature = 0; const Index row : results.sets[set].rows) {
-      table.row(results.sets[set].name, results.features[row],
-                parameter_row(results.fits[set].model, feature++, results.factors));
-    }
-  }
+/// A table with some rows for each fitted set, best first.
+template <io::Writable... Headings>
+void write_by_set(Run& run, const std::string& file, const EfaResults& results,
+                  const std::function<void(Index, io::TableText&)>& add_rows,
+                  const Headings&... headings) {
+  io::TableWriter table(run.file(file));
+  table.row("set", headings...);
+  table.parts(std::ssize(results.order), run.execution("Writing " + file),
+              [&](Index place, io::TableText& rows) { add_rows(results.order[place], rows); });
   table.close();
 }
 
-inline void write_scores(const Path& path, const EfaResults& results) {
-  const Index factors = results.factors;
-  io::TableWriter table(path);
-  table.row("set", "sample", numbered("factor", factors), numbered("sd", factors), "aberration",
-            "contrast");
-  for (const Index set : results.order) {
-    const auto& fit = results.fits[set];
-    for (Index sample = 0; sample < fit.scores.rows(); ++sample) {
-      table.row(results.sets[set].name, results.samples[sample],
-                padded(fit.scores.row(sample), factors),
-                padded(fit.covariance(sample).diagonal().cwiseMax(0).cwiseSqrt(), factors),
-                fit.aberration(sample), fit.contrast(sample));
+inline void write_parameters(Run& run, const EfaResults& results) {
+  const auto add_rows = [&](Index set, io::TableText& rows) {
+    for (Index feature = 0; const Index row : results.sets[set].rows) {
+      rows.row(results.sets[set].name, results.features[row],
+               parameter_row(results.fits[set].model, feature++, results.factors));
     }
-  }
-  table.close();
+  };
+  write_by_set(run, "parameters.tsv", results, add_rows, "id",
+               parameter_names(results.states, results.factors));
+}
+
+inline void write_scores(Run& run, const std::string& file, const EfaResults& results) {
+  const Index factors = results.factors;
+  const auto add_rows = [&](Index set, io::TableText& rows) {
+    const auto& fit = results.fits[set];
+    const Index own = fit.scores.cols();
+    Vector<double> cells = Vector<double>::Constant(2 * factors + 2, missing_value<>);
+    for (Index sample = 0; sample < fit.scores.rows(); ++sample) {
+      for (Index factor = 0; factor < own; ++factor) {
+        cells(factor) = fit.scores(sample, factor);
+        cells(factors + factor) =
+            std::sqrt(std::max(0.0, fit.covariances(sample, factor * (own + 1))));
+      }
+      cells(2 * factors) = fit.aberration(sample);
+      cells(2 * factors + 1) = fit.contrast(sample);
+      rows.row(results.sets[set].name, results.samples[sample], cells);
+    }
+  };
+  write_by_set(run, file, results, add_rows, "sample", numbered("factor", factors),
+               numbered("sd", factors), "aberration", "contrast");
 }
 
 inline void write_sets(const Path& path, const EfaResults& results) {
@@ -94,8 +110,8 @@ inline void write_sets(const Path& path, const EfaResults& results) {
 
 inline void write_efa_tables(Run& run, const EfaResults& results, const std::string& scores_file) {
   write_sets(run.file("sets.tsv"), results);
-  write_scores(run.file(scores_file), results);
-  write_parameters(run.file("parameters.tsv"), results);
+  write_scores(run, scores_file, results);
+  write_parameters(run, results);
 }
 
 }  // namespace factome::cli

@@ -77,13 +77,17 @@ inline Processed apply_model(Run& run, const ArrayFiles& files, const farms::Fro
 
   const Index count = std::ssize(arrays.names);
   const auto rows_if = [&](bool wanted) { return wanted ? std::ssize(chip.sets) : 0; };
+  const Execution execution = run.execution("Processing");
+  check_memory(Check{"farms::apply"},
+               matrix_bytes(rows_if(true) + 2 * rows_if(with_detection), count), execution,
+               "process the arrays in smaller groups, which gives the same results");
   Processed all{{}, Matrix<double>(rows_if(with_detection), count)};
   all.result.expression.resize(rows_if(true), count);
   all.result.signal.resize(rows_if(model.chain.summary >= farms::Summary::biweight), count);
   all.result.sets = model.sets;
   all.result.diagnostics.stop = Stop::converged;
   std::vector<farms::Inspection> inspections(count);
-  parallel_for(count, run.execution("Processing"), [&](Index array, Monitor&) {
+  parallel_for(count, execution, [&](Index array, Monitor&) {
     io::Scans scan = from_scans ? reader.read({arrays.origins[array]})
                                 : io::Scans{arrays.scans.intensities.col(array), {}};
     try {

@@ -85,6 +85,7 @@ inline void compare_chip_names(Run& run, const std::string& cdf, const std::stri
 
 inline Arrays read_scans(Run& run, const ArrayFiles& files, bool with_mismatches) {
   Arrays arrays = list_scans(files.scans);
+  run.stage("Reading " + files.cdf);
   arrays.chip = io::read_chip(files.cdf);
   const std::string stated = arrays.chip.type;
   const bool is_cdf = arrays.chip.width > 0;
@@ -98,19 +99,19 @@ inline Arrays read_scans(Run& run, const ArrayFiles& files, bool with_mismatches
 
 /// A matrix whose rows are probes and bear the names of their sets.
 inline Arrays read_intensities(Run& run, const ArrayFiles& files) {
-  const auto pm = read_matrix(run, "intensities", files.intensities);
+  auto pm = read_matrix(run, "intensities", files.intensities);
   Indices rows;
   const Indices columns = genome::name_order(pm.samples);
   Arrays arrays{pick(pm.samples, columns),
                 {},
                 genome::group_probes(pm.features, rows),
-                {pick(pm.values, rows, columns), {}}};
+                {rearranged(std::move(pm.values), rows, columns), {}}};
   if (arrays.chip.sets.size() == rows.size() && rows.size() > 1) {
     Check{files.intensities}.fail(
         "no two rows share an id (", genome::examples(pm.features),
         "); give a row for each probe, with the name of its probe set as the id");
   }
-  if (pm.values.maxCoeff<Eigen::PropagateNumbers>() < 20) {
+  if (arrays.scans.intensities.maxCoeff<Eigen::PropagateNumbers>() < 20) {
     Check{files.intensities}.fail(
         "has no value above 20, as if it held logarithms; give raw intensities");
   }

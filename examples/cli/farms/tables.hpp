@@ -51,6 +51,7 @@ inline void write_detection(const Path& path, const Matrix<double>& p, const Nam
 /// @param detection P-values, or empty.
 inline void write_farms_tables(Run& run, const genome::Chip& chip, const Names& arrays,
                                const farms::Result& result, const Matrix<double>& detection) {
+  run.stage("Writing the calls");
   std::vector<MatrixTable> matrices{{"expression.tsv", result.expression, chip.sets}};
   if (result.signal.size() > 0) matrices.push_back({"signal.tsv", result.signal, chip.sets});
   if (detection.size() > 0) {

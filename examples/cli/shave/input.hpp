@@ -26,8 +26,10 @@ struct Data {
 };
 
 inline Data one_block(Assay assay, const Indices& rows, const std::string& name) {
-  return {{pick_rows(assay.values, rows)},
-          {genome::pick(assay.rows, rows), std::move(assay.samples), {name}}};
+  Data data{{}, {genome::pick(assay.rows, rows), assay.samples, {name}}};
+  data.blocks.push_back(
+      rearranged(std::move(assay.values), rows, all_indices(std::ssize(assay.samples))));
+  return data;
 }
 
 inline Data read_data(Run& run, const Files& files) {

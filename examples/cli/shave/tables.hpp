@@ -103,6 +103,7 @@ inline Names result_files() {
 
 /// The tables, the warnings and the section "shaving" of the summary.
 inline void write_result(Run& run, const Labels& labels, const shaving::Result& result) {
+  run.stage("Writing the clusters");
   write_members(run.file("members.tsv"), labels, result);
   write_clusters(run.file("clusters.tsv"), labels, result);
   write_profiles(run.file("profiles.tsv"), labels, result);

@@ -54,7 +54,7 @@ inline Correlation correlate(const Matrix<double>& values, int threads) {
     }
   }
   result.matrix = divide_both(covariance, result.sds);
-  result.factors = symmetric_eigen(result.matrix);
+  result.factors = symmetric_eigen(result.matrix, threads);
   for (Index factor = 0; factor < values.cols(); ++factor) {
     auto vector = result.factors.vectors.col(factor);
     vector *= peak_sign(vector);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/row_means.hpp>
@@ -37,7 +38,7 @@ inline Matrix<double> owned(Matrix<double>&& values) { return std::move(values);
 
 template <RealMatrix Values>
 Matrix<double> owned(const Values& values) {
-  return values.template cast<double>();
+  return owned_copy(values);
 }
 
 inline void check_values(const Check& check, const Matrix<double>& values) {

@@ -10,6 +10,7 @@
 #include <factome/cfa/rotation.hpp>
 #include <factome/cfa/small_matrices.hpp>
 #include <factome/core/diagnostics.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
 #include <utility>
 #include <vector>
@@ -154,6 +155,12 @@ inline void restore_genes(const Data& data, Result& result) {
   const int threads = options.execution.threads;
   check_options(check, options);
   check_design(check, design, data.values.cols());
+  const Index arrays = data.values.cols();
+  check_memory(check,
+               matrix_bytes(data.values.rows(), arrays + 20 + 6 * design.contrasts.cols()) +
+                   14 * matrix_bytes(arrays, arrays),
+               options.execution,
+               "use fewer genes or arrays, and check that the genes are in the rows");
   if (data.centred && !design.intercept) {
     check.fail("the design has no intercept, but the data have lost what all arrays share;",
                " keep the intercept, or give normalised ratios");
@@ -161,9 +168,9 @@ inline void restore_genes(const Data& data, Result& result) {
 
   Result result;
   Model declared = model_of(design);
-  result.arrays = replicate_sets(design.replicates.empty() ? all_indices(data.values.cols())
-                                                           : design.replicates);
-  if (std::ssize(result.arrays) < data.values.cols()) {
+  result.arrays =
+      replicate_sets(design.replicates.empty() ? all_indices(arrays) : design.replicates);
+  if (std::ssize(result.arrays) < arrays) {
     average_replicates(check, result.arrays, data, declared);
   }
   Model model = testable(check, declared);

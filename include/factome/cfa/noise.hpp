@@ -95,11 +95,12 @@ inline Vector<double> scale_changes(const Model& model, const ArrayNoise& noise,
 }
 
 /// The eigenpairs of the covariance among the directions that the design leaves free.
-inline Eigenpairs residual_factors(const Model& model, const Matrix<double>& covariance) {
+inline Eigenpairs residual_factors(const Model& model, const Matrix<double>& covariance,
+                                   int threads) {
   const Matrix<double> basis = model.columns();
   // The directions of the design get a negative eigenvalue, which keeps them apart and last.
-  const Eigenpairs all =
-      symmetric_eigen(covariance_outside(basis, covariance) - times_transpose(basis, basis));
+  const Eigenpairs all = symmetric_eigen(
+      covariance_outside(basis, covariance) - times_transpose(basis, basis), threads);
   return {all.values.head(model.residual_df()).cwiseMax(1e-12),
           all.vectors.leftCols(model.residual_df())};
 }
@@ -132,10 +133,10 @@ inline double most_inflation(const Vector<double>& strengths, double strongest_n
 /// Splits the residual factors into artefacts and noise.
 /// @param model Orthonormal, for the scaled arrays.
 inline Noise split_factors(const Model& model, const QuietCovariance& covariance,
-                           const Vector<double>& scales, bool allow_artefacts) {
-  const Eigenpairs pairs = residual_factors(model, covariance.matrix);
+                           const Vector<double>& scales, const Options& options) {
+  const Eigenpairs pairs = residual_factors(model, covariance.matrix, options.execution.threads);
   const Index size = pairs.values.size();
-  const Index count = allow_artefacts ? count_artefacts(pairs.values, covariance.genes) : 0;
+  const Index count = options.artefacts ? count_artefacts(pairs.values, covariance.genes) : 0;
   const Vector<double> strengths = pairs.values / pairs.values.tail(size - count).mean();
 
   // Weak artefacts join the null: they often rest on a few genes, and one like them could lie
@@ -174,8 +175,7 @@ inline Noise learn_noise(const Matrix<double>& values, const Model& model, const
     scales.array() *= changes.array();
     covariance.matrix = divide_both(covariance.matrix, changes);
   }
-  return split_factors(orthonormal(divide_arrays(model, scales)), covariance, scales,
-                       options.artefacts);
+  return split_factors(orthonormal(divide_arrays(model, scales)), covariance, scales, options);
 }
 
 }  // namespace factome::cfa::detail

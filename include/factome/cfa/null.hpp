@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/cfa/noise.hpp>
+#include <factome/cfa/projection.hpp>
 #include <factome/cfa/small_matrices.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/stats/false_discovery.hpp>

@@ -2,6 +2,7 @@
 #include <factome/cfa/data.hpp>
 #include <factome/cfa/design.hpp>
 #include <factome/cfa/gaps.hpp>
+#include <factome/cfa/projection.hpp>
 #include <factome/cfa/small_matrices.hpp>
 #include <factome/stats/variance_prior.hpp>
 

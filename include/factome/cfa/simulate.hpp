@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <factome/cfa/small_matrices.hpp>
 #include <factome/cfa/targets.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/random.hpp>
 #include <string>
 
@@ -66,6 +67,8 @@ inline void check_simulation(const SimulationOptions& options) {
   check.non_negative("batch", options.batch);
   check.proportion("batch_correlation", options.batch_correlation);
   check.proportion("missing", options.missing);
+  const Index arrays = 2 * options.lines * options.replicates + options.self_self;
+  check_memory(check, 3 * matrix_bytes(options.genes, arrays), {}, "simulate less");
 }
 
 /// Returns each array's sign times its line's grade, from -1/2 for the first to 1/2 for the last.

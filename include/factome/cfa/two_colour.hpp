@@ -3,6 +3,7 @@
 #include <factome/cfa/correlation.hpp>
 #include <factome/cfa/data.hpp>
 #include <factome/core/median.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
 #include <numbers>
 #include <utility>
@@ -36,7 +37,7 @@ struct TwoColour {
 
 struct TwoColourOptions {
   bool normalised = false;   ///< Use log2(red / green) as it is; the factors only describe quality.
-  Execution execution = {};  ///< Only its threads are used.
+  Execution execution = {};  ///< Its progress callback is not used.
 };
 
 namespace detail {
@@ -84,12 +85,15 @@ inline Hybridisation remove_common_factors(Matrix<double>& red, Matrix<double>& 
 }
 
 /// A spot that is missing or not positive in one dye is missing in both.
-inline void take_logarithms(Matrix<double>& red, Matrix<double>& green) {
-  for (Index cell = 0; cell < red.size(); ++cell) {
-    const bool usable = red(cell) > 0 && green(cell) > 0;
-    if (!usable) red(cell) = green(cell) = missing_value<>;
-  }
-  for (Matrix<double>* dye : {&red, &green}) *dye = dye->array().log() / std::numbers::ln2;
+inline void take_logarithms(Matrix<double>& red, Matrix<double>& green, int threads) {
+  parallel_for(red.cols(), {.threads = threads}, [&](Index array, Monitor&) {
+    for (Index spot = 0; spot < red.rows(); ++spot) {
+      const bool usable = red(spot, array) > 0 && green(spot, array) > 0;
+      if (!usable) red(spot, array) = green(spot, array) = missing_value<>;
+    }
+    for (Matrix<double>* dye : {&red, &green})
+      dye->col(array) = dye->col(array).array().log() * std::numbers::log2e;
+  });
 }
 
 inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
@@ -99,7 +103,10 @@ inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
     check.fail("red is ", red.rows(), " x ", red.cols(), " and green is ", green.rows(), " x ",
                green.cols(), "; give the same spots and arrays in both");
   }
-  take_logarithms(red, green);
+  check_memory(
+      check, 3 * matrix_bytes(red.rows(), red.cols()) + 8 * matrix_bytes(red.cols(), red.cols()),
+      options.execution, "use fewer spots or arrays, and check that the spots are in the rows");
+  take_logarithms(red, green, options.execution.threads);
   check_values(check, green);
   Data data = all_rows(check, std::move(red));
   keep_rows(check, data, rows_spanning(data.values, 0));

@@ -20,7 +20,17 @@ struct Execution {
   /// Called often, and only on the calling thread, with the work items done and their total.
   /// Return false to cancel.
   std::function<bool(Index done, Index total)> progress = {};
+
+  /// The bytes that a call may take, its input included; 0 for all that the machine has.
+  double memory = 0;
 };
+
+namespace detail {
+
+/// Unwinds to the public function, which reports it in its result.
+struct Cancelled : std::exception {};
+
+}  // namespace detail
 
 /// Lets a long work item report that it is alive, and learn that it should give up.
 class Monitor {
@@ -38,7 +48,9 @@ class Monitor {
 
   /// For parallel work inside a work item: serial, and cancelled together with the outer work.
   [[nodiscard]] Execution nested() {
-    return {.threads = 1, .progress = [this](Index, Index) { return proceed(); }};
+    return {.threads = 1,
+            .progress = [this](Index, Index) { return proceed(); },
+            .memory = execution_.memory};
   }
 
   void cancel() { cancelled_ = true; }

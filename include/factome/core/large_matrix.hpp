@@ -32,4 +32,12 @@ template <std::floating_point Scalar = double>
   return matrix;
 }
 
+/// Any matrix or expression in `double`, for work in place.
+template <RealMatrix Values>
+[[nodiscard]] Matrix<double> owned_copy(const Values& values) {
+  Matrix<double> copy = large_matrix(values.rows(), values.cols());
+  copy = values.template cast<double>();
+  return copy;
+}
+
 }  // namespace factome

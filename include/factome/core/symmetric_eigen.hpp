@@ -1,9 +1,12 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/eigenpairs.hpp>
+#include <factome/core/lanczos.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/core/tridiagonal.hpp>
+#include <functional>
 #include <optional>
 #include <utility>
 // Eigen comes last, because matrix.hpp must be the first to include the vector intrinsics.
@@ -11,75 +14,62 @@
 
 namespace factome {
 
-struct Eigenpairs {
-  Vector<double> values;   ///< Descending.
-  Matrix<double> vectors;  ///< One a column.
-};
-
 /// Eigenvalues of a Gram matrix below this share of the largest are rounding error.
 template <std::floating_point Scalar>
 inline constexpr double rank_tolerance = std::same_as<Scalar, float> ? 1e-6 : 1e-10;
 
 namespace detail {
 
-inline Eigenpairs tridiagonal_eigen(const Tridiagonal& matrix, Index count) {
-  if (3 * count <= matrix.size()) {
-    Vector<double> values = largest_eigenvalues(matrix, count);
-    if (auto vectors = eigenvectors_for(matrix, values)) {
-      return {std::move(values), std::move(*vectors)};
+inline Eigenpairs householder_eigen(const Matrix<double>& matrix, Index count, int threads) {
+  const Eigen::Tridiagonalization<Matrix<double>> reduction(matrix);
+  const Vector<double> weights = reduction.householderCoefficients();
+  const Index size = matrix.rows();
+  // Eigen's own product with a sequence of reflections would double the time to compile this.
+  const auto reflect = [&](Strip& vectors) {
+    StripEntry* const strip = vectors.data();
+    for (Index first = size - 1; first > 0; --first) {
+      const double* const mirror = &reduction.packedMatrix()(0, first - 1);  // 1 at `first`.
+      StripEntry along = strip[first];
+      for (Index row = first + 1; row < size; ++row) along += mirror[row] * strip[row];
+      along *= weights(first - 1);
+      strip[first] -= along;
+      for (Index row = first + 1; row < size; ++row) strip[row] -= mirror[row] * along;
     }
-  }
-  Eigen::SelfAdjointEigenSolver<Matrix<double>> solver;
-  solver.computeFromTridiagonal(matrix.diagonal, matrix.beside);
-  Eigenpairs pairs{Vector<double>(count), Matrix<double>(matrix.size(), count)};
-  for (Index pair = 0; pair < count; ++pair) {
-    pairs.values(pair) = solver.eigenvalues()(matrix.size() - 1 - pair);
-    pairs.vectors.col(pair) = solver.eigenvectors().col(matrix.size() - 1 - pair);
-  }
-  return pairs;
+  };
+  return tridiagonal_eigen({reduction.diagonal(), reduction.subDiagonal()}, count, threads,
+                           reflect);
 }
 
 }  // namespace detail
 
 /// The `count` largest eigenpairs of a symmetric matrix, given by its lower triangle. They are as
 /// exact as those of a full decomposition, and several times cheaper if they are few.
-[[nodiscard]] inline Eigenpairs leading_eigen(const Matrix<double>& matrix, Index count) {
+[[nodiscard]] inline Eigenpairs leading_eigen(const Matrix<double>& matrix, Index count,
+                                              int threads = 1) {
   const Index size = matrix.rows();
   count = std::min(count, size);
   Matrix<double> scaled = matrix.triangularView<Eigen::Lower>();
   const double scale = size == 0 ? 0 : scaled.lpNorm<Eigen::Infinity>();
   if (scale == 0) return {Vector<double>::Zero(count), Matrix<double>::Identity(size, count)};
   scaled /= scale;
-
-  const Eigen::Tridiagonalization<Matrix<double>> reduction(scaled);
-  Eigenpairs pairs =
-      detail::tridiagonal_eigen({reduction.diagonal(), reduction.subDiagonal()}, count);
+  std::optional<Eigenpairs> few = detail::lanczos_eigen(scaled, count);
+  Eigenpairs pairs = few ? std::move(*few) : detail::householder_eigen(scaled, count, threads);
   pairs.values *= scale;
-  // Eigen's own product with a sequence of reflections would double the time to compile this.
-  const Vector<double> weights = reduction.householderCoefficients();
-  for (Index step = size - 2; step >= 0; --step) {
-    Vector<double> mirror = reduction.packedMatrix().col(step).tail(size - 1 - step);
-    mirror(0) = 1;
-    for (Index pair = 0; pair < count; ++pair) {
-      auto part = pairs.vectors.col(pair).tail(mirror.size());
-      part -= weights(step) * mirror.dot(part) * mirror;
-    }
-  }
   return pairs;
 }
 
 /// Of a symmetric matrix, given by its lower triangle.
-[[nodiscard]] inline Eigenpairs symmetric_eigen(const Matrix<double>& matrix) {
-  return leading_eigen(matrix, matrix.rows());
+[[nodiscard]] inline Eigenpairs symmetric_eigen(const Matrix<double>& matrix, int threads = 1) {
+  return leading_eigen(matrix, matrix.rows(), threads);
 }
 
-/// The eigenvalues alone, descending.
+/// The eigenvalues alone, descending, of a matrix whose norm is neither tiny nor huge.
 [[nodiscard]] inline Vector<double> symmetric_eigenvalues(const Matrix<double>& matrix) {
   const Eigen::Tridiagonalization<Matrix<double>> reduction(matrix);
-  Eigen::SelfAdjointEigenSolver<Matrix<double>> solver;
-  solver.computeFromTridiagonal(reduction.diagonal(), reduction.subDiagonal(),
-                                Eigen::EigenvaluesOnly);
-  return solver.eigenvalues().reverse();
+  Vector<double> values =
+      detail::TridiagonalQr({reduction.diagonal(), reduction.subDiagonal()}).eigenvalues();
+  std::sort(values.begin(), values.end(), std::greater());
+  return values;
 }
 
 /// (M M')^-1/2 M, the orthogonal matrix nearest to a square M; nothing if M is nearly singular.

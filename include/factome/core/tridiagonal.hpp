@@ -1,117 +1,112 @@
 #pragma once
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <factome/core/matrix.hpp>
-#include <factome/core/random.hpp>
-#include <factome/core/subspace.hpp>
 #include <limits>
-#include <optional>
-#include <utility>
+#include <vector>
 
-// A few eigenpairs of a symmetric tridiagonal matrix; Eigen offers only all of them. Each vector
-// lane takes an eigenvalue of its own, which hides the latency of the divisions.
+// Eigen's solver turns all eigenvectors at every step, on one thread. Here the steps are recorded,
+// and replayed on only the wanted vectors, a strip at a time, which stays in the cache.
 
 namespace factome::detail {
 
-/// Scaled so that its norm is neither tiny nor huge.
+/// Symmetric, and scaled so that its norm is neither tiny nor huge.
 struct Tridiagonal {
   Vector<double> diagonal;
   Vector<double> beside;  ///< One entry fewer.
 
   [[nodiscard]] Index size() const { return diagonal.size(); }
-
-  [[nodiscard]] double norm_bound() const {
-    return diagonal.lpNorm<Eigen::Infinity>() + 2 * beside.lpNorm<Eigen::Infinity>();
-  }
 };
 
-/// The `count` largest eigenvalues, descending, by bisection on Sturm counts.
-[[nodiscard]] inline Vector<double> largest_eigenvalues(const Tridiagonal& matrix, Index count) {
-  constexpr double least_pivot = 1e-150;
-  Vector<double> guesses = Vector<double>::Zero(round_up(count, lane_count));
-  Vector<double> pivots = guesses;
-  Vector<double> above = guesses;
-  double step = matrix.norm_bound();
-  for (int bit = 0; bit <= std::numeric_limits<double>::digits; ++bit) {
-    pivots.setOnes();
-    above.setZero();
-    for (Index row = 0; row < matrix.size(); ++row) {
-      const double entry = matrix.diagonal(row);
-      const double coupling = row == 0 ? 0 : matrix.beside(row - 1) * matrix.beside(row - 1);
-      for (Index lane = 0; lane < guesses.size(); ++lane) {
-        const double pivot = entry - guesses(lane) - coupling / pivots(lane);
-        pivots(lane) = std::copysign(std::abs(pivot) + least_pivot, pivot);
-        above(lane) += 0.5 + std::copysign(0.5, pivot);
+/// Several vectors of one length, one in each lane.
+inline constexpr Index strip_width = 16;
+using StripEntry = Eigen::Array<double, strip_width, 1>;
+using Strip = std::vector<StripEntry>;
+
+/// The implicit QR algorithm with Wilkinson's shift.
+class TridiagonalQr {
+ public:
+  explicit TridiagonalQr(Tridiagonal matrix) : matrix_(std::move(matrix)) {
+    if (matrix_.size() < 2) return;
+    const double negligible = std::numeric_limits<double>::epsilon() / 4 *
+                              std::max(matrix_.diagonal.lpNorm<Eigen::Infinity>(),
+                                       matrix_.beside.lpNorm<Eigen::Infinity>());
+    turns_.reserve(matrix_.size() * matrix_.size());
+    for (Index last = matrix_.size() - 1; last > 0;) {
+      Index first = last;
+      while (first > 0 && std::abs(matrix_.beside(first - 1)) > negligible) --first;
+      if (first == last) {
+        --last;
+      } else {
+        sweep(first, last);
       }
     }
-    step /= 2;
-    for (Index lane = 0; lane < count; ++lane) {
-      guesses(lane) += above(lane) > static_cast<double>(lane) ? step : -step;
+  }
+
+  /// In no particular order.
+  [[nodiscard]] const Vector<double>& eigenvalues() const { return matrix_.diagonal; }
+
+  /// Replaces unit vector k by the eigenvector of eigenvalue k, in each lane.
+  void to_eigenvectors(Strip& strip) const {
+    const Turn* turn = turns_.data() + turns_.size();
+    for (auto done = sweeps_.rbegin(); done != sweeps_.rend(); ++done) {
+      StripEntry* const first = &strip[done->first];
+      StripEntry* entry = &strip[done->last];
+      StripEntry carried = *entry;
+      for (; entry != first; --entry) {
+        const auto [cosine, sine] = *--turn;
+        const StripEntry before = entry[-1];
+        *entry = sine * before + cosine * carried;
+        carried = cosine * before - sine * carried;
+      }
+      *first = carried;
     }
   }
-  return guesses.head(count);
-}
 
-/// Replaces `x` by (matrix - shift I)^-1 x, by elimination with row exchanges.
-inline void solve_shifted(const Tridiagonal& matrix, double shift, double least_pivot,
-                          Eigen::Ref<Vector<double>> x) {
-  const Index last = matrix.size() - 1;
-  const auto beside = [&](Index row) { return row < last ? matrix.beside(row) : 0; };
-  const auto reciprocal = [&](double pivot) {
-    return 1 / std::copysign(std::max(std::abs(pivot), least_pivot), pivot);
+ private:
+  struct Turn {
+    double cosine;
+    double sine;
   };
-  Matrix<double> upper(2, matrix.size());  // Each row of the factor, divided by its pivot.
-  std::array<double, 3> current{matrix.diagonal(0) - shift, beside(0), 0};
-  for (Index row = 0; row < last; ++row) {
-    std::array<double, 3> next{beside(row), matrix.diagonal(row + 1) - shift, beside(row + 1)};
-    if (std::abs(next[0]) > std::abs(current[0])) {
-      std::swap(current, next);
-      std::swap(x(row), x(row + 1));
-    }
-    const double scale = reciprocal(current[0]);
-    upper(0, row) = current[1] * scale;
-    upper(1, row) = current[2] * scale;
-    x(row) *= scale;
-    x(row + 1) -= next[0] * x(row);
-    current = {next[1] - next[0] * upper(0, row), next[2] - next[0] * upper(1, row), 0};
-  }
-  x(last) *= reciprocal(current[0]);
-  for (Index row = last - 1; row >= 0; --row) {
-    x(row) -= upper(0, row) * x(row + 1) + (row + 1 < last ? upper(1, row) * x(row + 2) : 0);
-  }
-}
 
-/// The largest entry of matrix * x - value * x.
-[[nodiscard]] inline double eigen_residual(const Tridiagonal& matrix, double value,
-                                           const VectorView<double>& x) {
-  double largest = 0;
-  for (Index row = 0; row < matrix.size(); ++row) {
-    double entry = (matrix.diagonal(row) - value) * x(row);
-    if (row > 0) entry += matrix.beside(row - 1) * x(row - 1);
-    if (row + 1 < matrix.size()) entry += matrix.beside(row) * x(row + 1);
-    largest = std::max(largest, std::abs(entry));
-  }
-  return largest;
-}
+  struct Sweep {
+    Index first;
+    Index last;
+  };
 
-/// Eigenvectors by inverse iteration, or nothing if a tight cluster of eigenvalues defeats it.
-[[nodiscard]] inline std::optional<Matrix<double>> eigenvectors_for(const Tridiagonal& matrix,
-                                                                    const Vector<double>& values) {
-  const double rounding = std::numeric_limits<double>::epsilon() * matrix.norm_bound();
-  Matrix<double> vectors = Random(0).normals(matrix.size(), values.size());
-  for (int sweep = 0; sweep < 2; ++sweep) {
-    for (Index pair = 0; pair < values.size(); ++pair) {
-      solve_shifted(matrix, values(pair), rounding, vectors.col(pair));
+  /// Chases the bulge that the shift makes from the top of an unreduced block to its bottom.
+  void sweep(Index first, Index last) {
+    Vector<double>& diagonal = matrix_.diagonal;
+    Vector<double>& beside = matrix_.beside;
+    const double half = (diagonal(last - 1) - diagonal(last)) / 2;
+    const double square = beside(last - 1) * beside(last - 1);
+    const double shift =
+        diagonal(last) - square / (half + std::copysign(std::sqrt(half * half + square), half));
+    double pivot = diagonal(first) - shift;
+    double bulge = beside(first);
+    double own = diagonal(first);
+    double link = beside(first);
+    for (Index row = first; row < last; ++row) {
+      const double length = std::sqrt(pivot * pivot + bulge * bulge);
+      const Turn turn = length > 1e-150 ? Turn{pivot / length, bulge / length} : Turn{1, 0};
+      turns_.push_back(turn);
+      if (row > first) beside(row - 1) = length;
+      const double lean = turn.sine * (diagonal(row + 1) - own) + 2 * turn.cosine * link;
+      diagonal(row) = own + turn.sine * lean;
+      own = diagonal(row + 1) - turn.sine * lean;
+      pivot = turn.cosine * lean - link;
+      const double next = row + 1 < last ? beside(row + 1) : 0;
+      bulge = turn.sine * next;
+      link = turn.cosine * next;
     }
-    vectors = orthonormalise(std::move(vectors));
+    diagonal(last) = own;
+    beside(last - 1) = pivot;
+    sweeps_.push_back({first, last});
   }
-  for (Index pair = 0; pair < values.size(); ++pair) {
-    const bool found = vectors.col(pair).norm() > 0.5 &&
-                       eigen_residual(matrix, values(pair), vectors.col(pair)) < 100 * rounding;
-    if (!found) return std::nullopt;
-  }
-  return vectors;
-}
+
+  Tridiagonal matrix_;
+  std::vector<Sweep> sweeps_;
+  std::vector<Turn> turns_;
+};
 
 }  // namespace factome::detail

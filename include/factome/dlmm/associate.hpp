@@ -191,6 +191,7 @@ Association<Scalar> associate(const Segmentation<Scalar>& copy_number,
   const Check check{"dlmm::associate"};
   check_options(check, options, expression.cols());
   check_genes(check, copy_number.normal.rows(), copy_number.normal.cols(), expression, probes);
+  check_size<Scalar>(copy_number.normal.rows(), expression.rows(), expression.cols(), options);
   Index draws = 0;
   for (const SampleFit& fit : copy_number.samples) draws = std::max(draws, std::ssize(fit.states));
   if (draws == 0)

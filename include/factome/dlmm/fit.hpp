@@ -23,6 +23,7 @@ template <RealMatrix CopyNumber, RealMatrix Expression>
   const Check check{"dlmm::fit"};
   detail::check_genes(check, copy_number.rows(), copy_number.cols(), view, probes);
   check.at_least("draws", options.draws, 1);
+  check_size<typename CopyNumber::Scalar>(copy_number.rows(), view.rows(), view.cols(), options);
 
   Result<typename CopyNumber::Scalar> result{segment(copy_number, chromosomes, options), {}};
   if (result.copy_number.diagnostics.stop != Stop::cancelled) {

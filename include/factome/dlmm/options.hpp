@@ -4,6 +4,7 @@
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <string_view>
 #include <vector>
 
@@ -85,4 +86,22 @@ inline bool is_normal(const Options& options, Index sample) {
 }
 
 }  // namespace detail
+
+/// `segment`, `associate` and `fit` do this first. Call it to weigh both layers before the first.
+/// @throws InvalidInput with an estimate, if the input and the results cannot fit in memory.
+template <std::floating_point Scalar = double>
+void check_size(Index probes, Index genes, Index samples, const Options& options) {
+  const Check check{"dlmm::fit"};
+  detail::check_options(check, options, samples);
+  const Index workers = std::min(samples, thread_count(options.execution));
+  const double traces = matrix_bytes(1500 * options.chains, samples);
+  const double layer_1 =
+      7 * matrix_bytes<Scalar>(probes, samples) + 16 * matrix_bytes(probes, workers) + traces;
+  const double layer_2 = 3 * matrix_bytes<Scalar>(genes, samples) +
+                         4 * matrix_bytes(genes, options.permutations) +
+                         matrix_bytes(genes > 0 ? options.draws * options.passes : 0, samples);
+  check_memory(check, layer_1 + layer_2, options.execution,
+               genes > 0 ? "use fewer probes or samples, or leave out the expression"
+                         : "segment the samples in smaller groups, which gives the same results");
+}
 }  // namespace factome::dlmm

@@ -1,9 +1,11 @@
 #pragma once
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/dlmm/baseline.hpp>
 #include <factome/dlmm/clean.hpp>
 #include <factome/dlmm/concerns.hpp>
@@ -154,17 +156,20 @@ Segmentation<Scalar> segment(const MatrixView<Scalar>& copy_number, const Indice
                  std::numeric_limits<std::int32_t>::max());
   check.at_least("the number of samples", samples, 1);
   check_options(check, options, samples);
+  check_size<Scalar>(copy_number.rows(), 0, samples, options);
   check.no_infinity("copy number", copy_number);
   const std::vector<Range> chromosomes = chromosome_ranges(check, labels, copy_number.rows());
 
   Segmentation<Scalar> result;
-  for (auto* matrix : {&result.loss, &result.normal, &result.gain, &result.level,
-                       &result.breakpoint, &result.calls}) {
-    matrix->setConstant(copy_number.rows(), samples, missing_value<Scalar>);
-  }
+  const std::array matrices{&result.loss,  &result.normal,     &result.gain,
+                            &result.level, &result.breakpoint, &result.calls};
+  for (Matrix<Scalar>* matrix : matrices)
+    *matrix = large_matrix<Scalar>(copy_number.rows(), samples);
   result.samples.resize(samples);
   const bool finished =
       parallel_for(samples, options.execution, [&](Index sample, Monitor& monitor) {
+        for (Matrix<Scalar>* matrix : matrices)
+          matrix->col(sample).setConstant(missing_value<Scalar>);
         const Vector<double> values = copy_number.col(sample).template cast<double>();
         store(
             sample_posterior(values, chromosomes, sample, options, result.samples[sample], monitor),

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/random.hpp>
 #include <vector>
 
@@ -80,6 +81,7 @@ template <std::floating_point Scalar = double>
   check.proportion("responding", options.responding);
   check.proportion("confounding", options.confounding);
   check.proportion("missing", options.missing);
+  check_memory(check, 3 * matrix_bytes(options.probes, options.samples), {}, "simulate less");
 
   Random random(options.seed, key_of("dlmm::simulate"));
   const auto measure = [&](double truth) {

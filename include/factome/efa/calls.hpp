@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/efa/states.hpp>
 #include <vector>
@@ -32,7 +33,8 @@ inline constexpr double sum_tolerance = 0.01;
 
 template <std::floating_point Scalar>
 Calls<Scalar> allocate_calls(States states, Index features, Index samples) {
-  return {states, Matrix<Scalar>(states.aberrant() * features, samples), Mask(features, samples)};
+  return {states, large_matrix<Scalar>(states.aberrant() * features, samples),
+          Mask(features, samples)};
 }
 
 /// The cell's total probability, or 0 if it is missing.

@@ -1,5 +1,6 @@
 #pragma once
 #include <factome/core/matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/efa/calls.hpp>
 
 namespace factome::efa {
@@ -9,7 +10,10 @@ namespace factome::efa {
 /// @param floor Is added to every probability, since a zero would make the divergence infinite.
 template <std::floating_point Scalar>
 [[nodiscard]] Matrix<double> sample_distances(const Calls<Scalar>& calls, double floor = 1e-3) {
-  Check{"efa::sample_distances"}.between("floor", floor, 1e-12, 1);
+  const Check check{"efa::sample_distances"};
+  check.between("floor", floor, 1e-12, 1);
+  check_memory(check, 4 * matrix_bytes(calls.samples(), calls.samples()), {},
+               "cluster fewer samples");
   const Index features = calls.features();
   const Index states = calls.states.aberrant() + 1;
   const Matrix<double> observed = calls.observed.template cast<double>();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/order.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/efa/fit.hpp>
@@ -15,6 +16,23 @@ struct FeatureSet {
   Indices features;       ///< Rows of the calls, counting from 0.
   std::uint64_t key = 0;  ///< Takes the place of `Options::key`.
 };
+
+namespace detail {
+
+/// The calls, all results, and on each thread two copies of the largest set.
+template <std::floating_point Scalar>
+double bytes_for_sets(const Calls<Scalar>& calls, const std::vector<FeatureSet>& sets,
+                      const Options& options) {
+  Index largest = 0;
+  for (const FeatureSet& set : sets) largest = std::max(largest, std::ssize(set.features));
+  const Index per_sample = options.factors * (options.factors + 1) + 2;
+  const Index workers = std::min(std::ssize(sets), thread_count(options.execution));
+  return matrix_bytes<Scalar>(calls.aberrant.rows() + per_sample * std::ssize(sets),
+                              calls.samples()) +
+         matrix_bytes(2 * workers * largest * calls.states.aberrant(), calls.samples());
+}
+
+}  // namespace detail
 
 /// Fits each set on its own, in parallel. A set's result does not depend on the other sets.
 /// A set without features, or with too few samples that have data, is skipped: its result is
@@ -38,6 +56,9 @@ template <std::floating_point Scalar>
       }
     }
   }
+
+  check_memory(check, detail::bytes_for_sets(calls, sets, options), options.execution,
+               "fit the sets in smaller groups, which gives the same results");
 
   std::vector<Result<Scalar>> results(sets.size());
   const auto fit_set = [&](Index set, Execution execution) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/random.hpp>
 #include <factome/efa/calls.hpp>
 #include <factome/efa/model.hpp>
@@ -91,6 +92,10 @@ template <std::floating_point Scalar = double>
   check.in_range("null_features", options.null_features, 0, options.features);
   check.non_negative("noise", options.noise);
   check.proportion("missing", options.missing);
+  check_memory(check,
+               matrix_bytes<Scalar>(options.features, options.samples) *
+                   static_cast<double>(2 * options.states.aberrant() + 2),
+               {}, "simulate less");
 
   Random random(options.seed, key_of("efa::simulate"));
   const Matrix<double> coefficients = detail::planted_coefficients(options, random);

@@ -1,6 +1,7 @@
 #pragma once
 #include <cmath>
 #include <factome/core/large_matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/farms/averages.hpp>
 #include <factome/farms/biweight.hpp>
 #include <factome/farms/fit.hpp>
@@ -82,6 +83,14 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
                                     const Vector<double>& chip_means = {}) {
   const Check check{"farms::process"};
   detail::check_options(check, options);
+  const Index arrays = intensities.cols();
+  const Index curves =
+      options.chain.normalisation == Normalisation::loess ? arrays * arrays / 2 : 0;
+  check_memory(check,
+               matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +
+                   matrix_bytes(stats::Curve::points, curves),
+               options.execution,
+               "train a frozen model on some arrays, and apply it to the others");
   Matrix<double> values = std::move(intensities);
   const Summary summary = options.chain.summary;
   Result result;
@@ -114,9 +123,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
 template <RealMatrix Values>
 [[nodiscard]] Result process(const Values& intensities, const genome::Chip& chip,
                              const Options& options = {}, const Vector<double>& chip_means = {}) {
-  Matrix<double> copy = large_matrix(intensities.rows(), intensities.cols());
-  copy = intensities.template cast<double>();
-  return process(std::move(copy), chip, options, chip_means);
+  return process(owned_copy(intensities), chip, options, chip_means);
 }
 
 }  // namespace factome::farms

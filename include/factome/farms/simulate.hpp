@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdint>
 #include <factome/core/check.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/random.hpp>
 #include <factome/genome/chip.hpp>
 #include <vector>
@@ -55,6 +56,8 @@ inline genome::Chip scattered_chip(const SimulationOptions& options, Random& ran
   check.proportion("changed", options.changed);
   check.between("effect", options.effect, 0, 10);
   check.between("noise", options.noise, 0, 3);
+  check_memory(check, 2 * matrix_bytes(options.sets * options.probes, options.arrays), {},
+               "simulate less");
   Random random(options.seed, key_of("farms::simulate"));
   const Index pairs = options.sets * options.probes;
   Simulation truth{detail::scattered_chip(options, random),

@@ -65,10 +65,11 @@ inline void refuse_transposed(const Source& features, const Source& samples) {
 /// The values of `matrix`, with features and samples in the order of `layout`.
 /// @throws InvalidInput unless both have the same features and the same samples.
 template <std::floating_point Scalar>
-[[nodiscard]] LabelledMatrix<Scalar> aligned(const LabelledMatrix<Scalar>& matrix,
+[[nodiscard]] LabelledMatrix<Scalar> aligned(LabelledMatrix<Scalar> matrix,
                                              const std::string& origin,
                                              const LabelledMatrix<Scalar>& layout,
                                              const std::string& layout_origin) {
+  if (matrix.samples == layout.samples && matrix.features == layout.features) return matrix;
   if (matrix.samples != layout.samples && !absent_from(matrix.samples, layout.samples).empty()) {
     refuse_transposed({matrix.features, origin}, {layout.samples, layout_origin});
   }

@@ -4,6 +4,8 @@
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/median.hpp>
+#include <factome/core/row_means.hpp>
+#include <factome/core/tiles.hpp>
 #include <string_view>
 #include <vector>
 
@@ -48,21 +50,47 @@ struct PairingCheck {
 namespace detail {
 
 /// Each row with mean 0 and length 1; missing values and constant rows become 0.
-inline Matrix<float> unit_rows(const MatrixView<double>& values) {
-  const auto observed = (values.array() == values.array());
-  const Eigen::ArrayXd means = observed.select(values.array(), 0).rowwise().sum() /
-                               observed.cast<double>().rowwise().sum().max(1);
-  Matrix<float> unit = observed.select(values.array().colwise() - means, 0).cast<float>();
-  const Eigen::ArrayXf lengths = unit.rowwise().norm();
-  unit.array().colwise() *= (lengths > 1e-9F).select(lengths.inverse(), 0).eval();
+inline tiles::Padded<float> unit_rows(const MatrixView<double>& values, int threads) {
+  const Index height = round_up(values.rows(), tiles::strip_rows<float>);
+  tiles::Padded<float> unit{large_matrix<float>(height, values.cols()), values.rows()};
+  unit.values.bottomRows(height - values.rows()).setZero();
+  const auto standardise = [&](tiles::Rows rows) {
+    Matrix<double> block = values.middleRows(rows.first, rows.count);
+    fill_and_centre<double>(block, row_means<double>(block), true);
+    Vector<double> scales = Vector<double>::Zero(rows.count);
+    for (const auto& column : block.colwise()) scales += column.cwiseAbs2();
+    for (double& scale : scales) scale = scale > 1e-18 ? 1 / std::sqrt(scale) : 0;
+    unit.values.middleRows(rows.first, rows.count) = (scales.asDiagonal() * block).cast<float>();
+  };
+  tiles::for_each_chunk(values.rows(), threads, standardise, tiles::tile_rows<double>);
   return unit;
 }
 
-inline void standardise_columns(Matrix<float>& values) {
-  for (auto column : values.colwise()) {
-    column.array() -= column.mean();
-    column.normalize();
+/// The median over the genes that vary in both.
+inline double median_row_product(const tiles::Padded<float>& a, const tiles::Padded<float>& b) {
+  Vector<float> products = Vector<float>::Zero(a.values.rows());
+  for (Index sample = 0; sample < a.values.cols(); ++sample)
+    products += a.values.col(sample).cwiseProduct(b.values.col(sample));
+  std::vector<double> correlations(products.begin(), products.end());
+  std::erase(correlations, 0.0);
+  return median(std::move(correlations));
+}
+
+/// Of each column of `a` with each of `b`. Standardises the columns on the way.
+inline Matrix<double> column_correlations(tiles::Padded<float>& a, tiles::Padded<float>& b,
+                                          int threads) {
+  const Index samples = a.values.cols();
+  for (Index sample = 0; sample < samples; ++sample) {
+    for (auto column : {a.values.col(sample).head(a.rows), b.values.col(sample).head(b.rows)}) {
+      column.array() -= column.mean();
+      column.normalize();
+    }
   }
+  const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
+    for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<float>))
+      tiles::add_inner_products<float>(a.tile(rows), b.tile(rows), sum);
+  };
+  return tiles::sum_over_chunks(a.rows, Matrix<double>::Zero(samples, samples), threads, add_chunk);
 }
 
 inline double altered_share(const VectorView<double>& ratios) {
@@ -76,31 +104,26 @@ inline double altered_share(const VectorView<double>& ratios) {
 /// Tests whether each column of expression belongs to the same column of copy number.
 /// Both are log2, and have the same genes in their rows. Takes O(genes * samples^2).
 [[nodiscard]] inline PairingCheck check_pairing(const MatrixView<double>& copy_number,
-                                                const MatrixView<double>& expression) {
+                                                const MatrixView<double>& expression,
+                                                int threads = 1) {
   if (copy_number.rows() != expression.rows() || copy_number.cols() != expression.cols()) {
     Check{"genome::check_pairing"}.fail(
         "the matrices differ in shape; give the same genes and samples");
   }
-  Matrix<float> dna = detail::unit_rows(copy_number);
-  Matrix<float> rna = detail::unit_rows(expression);
-  const Vector<float> by_gene = dna.cwiseProduct(rna).rowwise().sum();
-  std::vector<double> correlations(by_gene.begin(), by_gene.end());
-  std::erase(correlations, 0.0);
+  tiles::Padded<float> dna = detail::unit_rows(copy_number, threads);
+  tiles::Padded<float> rna = detail::unit_rows(expression, threads);
   PairingCheck check{std::vector<SamplePairing>(copy_number.cols()),
-                     median(std::move(correlations))};
-
-  detail::standardise_columns(dna);
-  detail::standardise_columns(rna);
-  const Matrix<float> fits = rna.transpose() * dna;
-  for (Index sample = 0; SamplePairing & pairing : check.samples) {
+                     detail::median_row_product(dna, rna)};
+  const Matrix<double> fits = detail::column_correlations(rna, dna, threads);
+  parallel_for(fits.cols(), {.threads = threads}, [&](Index sample, Monitor&) {
+    SamplePairing& pairing = check.samples[sample];
     pairing.altered = detail::altered_share(copy_number.col(sample));
     pairing.correlation = fits(sample, sample);
     pairing.best_correlation = fits.col(sample).maxCoeff(&pairing.best);
     if (pairing.correlation == pairing.best_correlation) pairing.best = sample;
     if (pairing.altered > 0.1)
       pairing.verdict = pairing.best == sample ? Pairing::confirmed : Pairing::doubtful;
-    ++sample;
-  }
+  });
   for (Index sample = 0; SamplePairing & pairing : check.samples) {
     if (pairing.verdict == Pairing::doubtful && check.samples[pairing.best].best == sample)
       pairing.verdict = Pairing::swapped;

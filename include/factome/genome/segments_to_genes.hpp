@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/order.hpp>
 #include <factome/genome/segments.hpp>
 #include <map>
@@ -67,6 +68,8 @@ class SortedGenes {
   const detail::SortedGenes sorted(genes);
   const std::vector<Indices> by_sample = segments.by_sample();
   const Index count = std::ssize(genes);
+  check_memory(Check{"genome::segments_to_genes"}, matrix_bytes(count, std::ssize(by_sample)),
+               execution, "use fewer genes or samples");
   GeneValues result{large_matrix(count, std::ssize(by_sample))};
   std::atomic<Index> split_cells = 0;
   parallel_for(result.values.cols(), execution, [&](Index sample, Monitor&) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/genome/chip.hpp>
 #include <factome/io/affymetrix/cel_binary.hpp>
 #include <factome/io/affymetrix/cel_calvin.hpp>
@@ -141,7 +142,12 @@ class CelReader {
   chip.width = first.width;
   chip.height = first.height;
   chip.type = first.chip_type;
-  const CelReader reader(first, paths.front().string(), chip.cells(with_mismatches), mix_types);
+  const std::vector<genome::Cell> cells = chip.cells(with_mismatches);
+  // The two numbers for each set are those that a summary will need.
+  check_memory(Check{"io::read_scans"},
+               matrix_bytes(std::ssize(cells) + 2 * std::ssize(chip.sizes), std::ssize(paths)),
+               execution, "train a frozen model on some arrays, and apply it to the others");
+  const CelReader reader(first, paths.front().string(), cells, mix_types);
   return reader.read(paths, execution, std::move(first));
 }
 

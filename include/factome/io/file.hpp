@@ -72,6 +72,13 @@ class InputFile {
     }
   }
 
+  /// How much of the stored file has been read, from 0 to 1; 0 for a pipe.
+  [[nodiscard]] double share_read() const {
+    std::error_code no_size;
+    const auto stored = static_cast<double>(std::filesystem::file_size(name_, no_size));
+    return no_size ? 0 : static_cast<double>(gzoffset(file_.get())) / std::max(1.0, stored);
+  }
+
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:

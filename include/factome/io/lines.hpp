@@ -52,6 +52,7 @@ class LineReader {
 
   /// Of the last line read, counting from 1.
   [[nodiscard]] Index number() const { return number_; }
+  [[nodiscard]] double share_read() const { return file_.share_read(); }
   [[nodiscard]] const std::string& name() const { return file_.name(); }
   [[nodiscard]] std::string place(Index line) const { return text(name(), ':', line); }
 

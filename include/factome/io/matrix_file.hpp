@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/labelled_matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/genome/matching.hpp>
@@ -8,6 +9,7 @@
 #include <factome/io/limits.hpp>
 #include <factome/io/matrix_builder.hpp>
 #include <factome/io/numbers.hpp>
+#include <factome/io/row_batches.hpp>
 #include <factome/io/table_reader.hpp>
 #include <string>
 #include <unordered_set>
@@ -79,60 +81,112 @@ inline void check_ids(const TableReader& table, const Names& ids) {
 }
 
 /// The rows that are left in a table, of which there may be none.
-/// @param columns Those that hold samples, ascending.
 template <std::floating_point Scalar>
-MatrixFile<Scalar> read_body(TableReader& table, const Indices& columns,
-                             const AnnotationColumns& described) {
-  MatrixFile<Scalar> matrix;
-  matrix.samples = sample_names(table, columns);
-  matrix.title_lines = table.title_lines();
-  const Index count = std::ssize(columns);
-  const bool trailing = columns.front() + count == std::ssize(table.header());
-  MatrixBuilder<Scalar> builder(count);
-  NumberReader numbers(table);
-  AnnotationReader annotation(table, described);
-  const auto read_quickly = [&](std::string_view rest) {
-    return trailing && numbers.read_plain(rest, std::span(builder.next_row(), count));
-  };
-  for (Cells cells; table.next(cells, columns.front(), read_quickly); builder.keep_row()) {
-    // TCGA's level 3 files have a second line of header.
-    if (matrix.features.empty() &&
-        genome::is_one_of(cells.front(),
-                          {"composite element ref", "compositeelement ref", "gene_id"}) &&
-        !table.next(cells)) {
-      break;
-    }
-    if (described.any()) annotation.add(cells, matrix.annotation);
-    const std::string& id = matrix.features.emplace_back(
-        described.any() ? matrix.annotation.ids.back() : cell_text(cells.front()));
-    if (id.empty()) table.rows().fail("the row has no id; give it one, or remove it");
-    if (names_total(id))
-      table.rows().fail('"', id, "\" looks like a row of totals; remove or rename it");
-    if (std::ssize(matrix.features) > max_cells / count)
-      table.rows().fail("the matrix has over 4 billion cells; split it by samples");
-    for (Index sample = 0; sample < count && std::ssize(cells) > columns.front(); ++sample) {
-      builder.next_row()[sample] =
-          static_cast<Scalar>(numbers.read(cells[columns[sample]], columns[sample]));
-    }
-    matrix.lines.push_back(table.rows().line());
+class BodyReader {
+ public:
+  /// @param columns Those that hold samples, ascending.
+  BodyReader(TableReader& table, const Indices& columns, const AnnotationColumns& described,
+             const Execution& execution)
+      : table_(table),
+        columns_(columns),
+        annotated_(described.any()),
+        execution_(execution),
+        builder_(std::ssize(columns)),
+        numbers_(table),
+        annotation_(table, described) {
+    matrix_.samples = sample_names(table, columns);
+    matrix_.title_lines = table.title_lines();
   }
-  numbers.finish();
-  annotation.finish();
-  check_ids(table, matrix.features);
-  matrix.values = std::move(builder).finish();
-  if (may_hide_thousands(std::span<const Scalar>(matrix.values.data(), matrix.values.size())))
-    Check{table.rows().name()}.fail(hidden_thousands);
-  return matrix;
-}
+
+  MatrixFile<Scalar> read() && {
+    const Index count = std::ssize(columns_);
+    const bool trailing =
+        table_.is_regular() && columns_.front() + count == std::ssize(table_.header());
+    for_each_batch<Scalar>(table_.rows(), trailing ? columns_.front() : 0, count, execution_,
+                           [&](RowBatch<Scalar>& batch) { add_batch(batch); });
+    numbers_.finish();
+    annotation_.finish();
+    check_ids(table_, matrix_.features);
+    matrix_.values = std::move(builder_).finish();
+    if (may_hide_thousands(std::span<const Scalar>(matrix_.values.data(), matrix_.values.size())))
+      Check{table_.rows().name()}.fail(hidden_thousands);
+    return std::move(matrix_);
+  }
+
+ private:
+  void add_batch(RowBatch<Scalar>& batch) {
+    Index kept = 0;
+    for (Index line = 0; line < batch.lines.size(); ++line) {
+      if (!table_.rows().move_to(batch.lines[line], batch.lines.numbers[line])) break;
+      const bool parsed = split_lead(batch.value_starts[line]);
+      if ((!parsed && !table_.split_row(cells_)) || is_second_header()) continue;
+      add_feature();
+      for (Index sample = 0; !parsed && sample < batch.values.rows(); ++sample) {
+        batch.values(sample, line) =
+            static_cast<Scalar>(numbers_.read(cells_[columns_[sample]], columns_[sample]));
+      }
+      if (kept < line) batch.values.col(kept) = batch.values.col(line);
+      ++kept;
+    }
+    const double share = batch.lines.share_read;
+    const Index rows = std::ssize(matrix_.features);
+    const Index expected = share > 0 ? static_cast<Index>(static_cast<double>(rows) / share) : 0;
+    // The guess needs a fair part of the file behind it.
+    const bool trusted =
+        matrix_bytes<Scalar>(rows, batch.values.rows()) > memory_limit(execution_) / 64;
+    check_memory(Check{table_.rows().name()},
+                 matrix_bytes<Scalar>(std::max(rows, trusted ? expected : 0), batch.values.rows()),
+                 execution_, "split the file by samples");
+    builder_.append(batch.values.leftCols(kept), expected);
+  }
+
+  /// Splits the cells before values that are parsed already. False if the line needs a closer look.
+  bool split_lead(std::size_t value_start) {
+    RowReader& rows = table_.rows();
+    return value_start > 0 && numbers_.may_bypass(rows.text().substr(value_start)) &&
+           rows.split_start(value_start - 1, cells_) && std::ssize(cells_) == columns_.front() &&
+           !cells_.front().empty() && !cells_.front().starts_with('#');
+  }
+
+  /// TCGA's level 3 files have one.
+  bool is_second_header() {
+    return std::exchange(is_first_row_, false) &&
+           genome::is_one_of(cells_.front(),
+                             {"composite element ref", "compositeelement ref", "gene_id"});
+  }
+
+  void add_feature() {
+    const RowReader& rows = table_.rows();
+    if (annotated_) annotation_.add(cells_, matrix_.annotation);
+    const std::string& id = matrix_.features.emplace_back(annotated_ ? matrix_.annotation.ids.back()
+                                                                     : cell_text(cells_.front()));
+    if (id.empty()) rows.fail("the row has no id; give it one, or remove it");
+    if (names_total(id)) rows.fail('"', id, "\" looks like a row of totals; remove or rename it");
+    if (std::ssize(matrix_.features) > max_cells / std::ssize(columns_))
+      rows.fail("the matrix has over 4 billion cells; split it by samples");
+    matrix_.lines.push_back(rows.line());
+  }
+
+  TableReader& table_;
+  const Indices& columns_;
+  bool annotated_;
+  const Execution& execution_;
+  MatrixFile<Scalar> matrix_;
+  MatrixBuilder<Scalar> builder_;
+  NumberReader numbers_;
+  AnnotationReader annotation_;
+  Cells cells_;
+  bool is_first_row_ = true;
+};
 
 /// Ids, columns of annotation that are known by their names, and samples.
 template <std::floating_point Scalar>
-MatrixFile<Scalar> read_annotated_body(TableReader& table) {
+MatrixFile<Scalar> read_annotated_body(TableReader& table, const Execution& execution) {
   Indices columns = all_indices(std::ssize(table.header()));
   std::erase_if(columns, [&](Index column) {
     return column == 0 || names_annotation(table.header()[column]);
   });
-  return read_body<Scalar>(table, columns, AnnotationColumns::by_name(table));
+  return BodyReader<Scalar>(table, columns, AnnotationColumns::by_name(table), execution).read();
 }
 
 }  // namespace detail

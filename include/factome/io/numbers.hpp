@@ -34,6 +34,32 @@ inline constexpr std::string_view hidden_thousands =
     "has whole numbers up to 999 beside numbers such as 1.234, whose mark may stand for thousands; "
     "write them without separators, or all with decimals";
 
+/// Reads all the cells of `rest` if they are plain numbers, empty or NA. Anything else is left to
+/// `NumberReader`.
+template <std::floating_point Scalar>
+[[nodiscard, gnu::flatten]] bool read_plain_numbers(std::string_view rest, char separator,
+                                                    std::span<Scalar> values) {
+  const char* at = rest.data();
+  const char* const end = at + rest.size();
+  for (Scalar& value : values) {
+    double number = missing_value<>;
+    if (const char* after =
+            end - at > 9 ? detail::parse_short_decimal(at, separator, number) : nullptr) {
+      at = after;
+    } else if (end - at >= 2 && at[0] == 'N' && at[1] == 'A') {
+      at += 2;
+    } else if (separator == ' ' || (at != end && *at != separator)) {
+      const auto parsed = fast_float::from_chars(at, end, number);
+      if (parsed.ec != std::errc{} || !std::isfinite(number)) return false;
+      at = parsed.ptr;
+    }
+    value = static_cast<Scalar>(number);
+    if (at == end) return &value == &values.back();
+    if (*at++ != separator) return false;
+  }
+  return at == end;
+}
+
 /// Reads the numeric cells of one table, with a decimal point or a decimal comma but never both.
 class NumberReader {
  public:
@@ -61,32 +87,10 @@ class NumberReader {
     return *value;
   }
 
-  /// Reads all the cells of `rest` if they are plain numbers, empty or NA. Anything else is left
-  /// to `read`, as is the table's first decimal point, whose place may be needed for a message.
-  template <std::floating_point Scalar>
-  [[nodiscard, gnu::flatten]] bool read_plain(std::string_view rest,
-                                              std::span<Scalar> values) const {
-    const char separator = table_.rows().separator();
-    if (!point_ && rest.find('.') != std::string_view::npos) return false;
-    const char* at = rest.data();
-    const char* const end = at + rest.size();
-    for (Scalar& value : values) {
-      double number = missing_value<>;
-      if (const char* after =
-              end - at > 9 ? detail::parse_short_decimal(at, separator, number) : nullptr) {
-        at = after;
-      } else if (end - at >= 2 && at[0] == 'N' && at[1] == 'A') {
-        at += 2;
-      } else if (separator == ' ' || (at != end && *at != separator)) {
-        const auto parsed = fast_float::from_chars(at, end, number);
-        if (parsed.ec != std::errc{} || !std::isfinite(number)) return false;
-        at = parsed.ptr;
-      }
-      value = static_cast<Scalar>(number);
-      if (at == end) return &value == &values.back();
-      if (*at++ != separator) return false;
-    }
-    return at == end;
+  /// Whether cells that are plain numbers may bypass `read`. The table's first decimal point may
+  /// not, as its place may be needed for a message.
+  [[nodiscard]] bool may_bypass(std::string_view cells) const {
+    return point_ || cells.find('.') == std::string_view::npos;
   }
 
   /// To be called after the last cell: only then is it known what a comma meant.

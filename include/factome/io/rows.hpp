@@ -15,6 +15,20 @@ namespace factome::io {
 
 enum class Shape : std::uint8_t { rectangular, ragged };
 
+/// Lines that were taken from a reader, to be worked on away from it.
+struct LineBatch {
+  std::string bytes;
+  std::vector<std::size_t> starts;  ///< Of each line, and last the end.
+  Indices numbers;
+  double share_read = 0;  ///< Of the file, by the end of the batch.
+
+  [[nodiscard]] Index size() const { return std::ssize(numbers); }
+
+  [[nodiscard]] std::string_view operator[](Index line) const {
+    return {bytes.data() + starts[line], starts[line + 1] - starts[line]};
+  }
+};
+
 /// The rows of a delimited file that hold anything. The separator is taken from the first lines.
 class RowReader {
  public:
@@ -79,17 +93,30 @@ class RowReader {
 
   /// Moves to the next line without splitting it; false at the end.
   bool next_line() {
-    if (reached_end_line_) return false;
-    if (!ahead_.empty()) {
-      std::tie(held_, number_) = std::move(ahead_.front());
-      ahead_.pop_front();
-      text_ = held_;
-    } else if (const auto line = lines_.next()) {
-      text_ = *line;
-      number_ = lines_.number();
-    } else {
-      return false;
+    const std::optional<NumberedLine> line = pull();
+    return line && move_to(line->first, line->second);
+  }
+
+  /// Takes up to `count` lines, or a few megabytes. `move_to` makes one of them the present line.
+  void take_lines(Index count, LineBatch& batch) {
+    batch.bytes.clear();
+    batch.starts.assign(1, 0);
+    batch.numbers.clear();
+    while (batch.size() < count && batch.bytes.size() < std::size_t{16} << 20) {
+      const std::optional<NumberedLine> line = pull();
+      if (!line) break;
+      batch.bytes += line->first;
+      batch.starts.push_back(batch.bytes.size());
+      batch.numbers.push_back(line->second);
     }
+    batch.share_read = lines_.share_read();
+  }
+
+  /// False at or after the line that ends the rows.
+  bool move_to(std::string_view line, Index number) {
+    if (reached_end_line_) return false;
+    text_ = line;
+    number_ = number;
     reached_end_line_ =
         !end_line_.empty() && text_.substr(0, end_line_.size() + 1).find(end_line_) < 2;
     return !reached_end_line_;
@@ -112,16 +139,10 @@ class RowReader {
     return std::any_of(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); });
   }
 
-  /// Splits only the first `count` cells of that line, and returns the text after them, if any.
-  std::optional<std::string_view> split_start(Index count, Cells& cells) {
-    std::size_t end = 0;
-    for (Index cell = 0; cell < count; ++cell) {
-      end = text_.find(separator_, end) + 1;
-      if (end == 0) return std::nullopt;
-    }
-    line_ = text_.substr(0, end - 1);
-    if (!split(line_, separator_, cells) || std::ssize(cells) != count) return std::nullopt;
-    return text_.substr(end);
+  /// Splits only the first `length` bytes of that line; false if their quotes are bad.
+  bool split_start(std::size_t length, Cells& cells) {
+    line_ = text_.substr(0, length);
+    return split(line_, separator_, cells);
   }
 
   [[nodiscard]] char separator() const { return separator_; }
@@ -139,6 +160,20 @@ class RowReader {
   }
 
  private:
+  using NumberedLine = std::pair<std::string_view, Index>;
+
+  std::optional<NumberedLine> pull() {
+    if (reached_end_line_) return std::nullopt;
+    if (ahead_.empty()) {
+      const auto line = lines_.next();
+      return line ? std::optional(NumberedLine{*line, lines_.number()}) : std::nullopt;
+    }
+    const Index number = ahead_.front().second;
+    held_ = std::move(ahead_.front().first);
+    ahead_.pop_front();
+    return NumberedLine{held_, number};
+  }
+
   static bool is_blank(std::string_view line) {
     return line.find_first_not_of(" \t,;\"") == std::string_view::npos;
   }

@@ -98,6 +98,7 @@ class TableReader {
   [[nodiscard]] Index header_line() const { return header_line_; }
   [[nodiscard]] Index title_lines() const { return titles_; }
   [[nodiscard]] const RowReader& rows() const { return rows_; }
+  [[nodiscard]] RowReader& rows() { return rows_; }
 
   /// The first column, from `first` on, whose name is wanted.
   template <std::predicate<std::string_view> Wanted>
@@ -113,25 +114,24 @@ class TableReader {
 
   /// One cell for each name of the header, valid until the next call; false at the end.
   bool next(Cells& cells) {
-    return next(cells, 0, [](std::string_view) { return false; });
-  }
-
-  /// The same, but it first offers the text after the `lead` first cells to `take_rest`. If that
-  /// returns true, the rest is not split, and there are only `lead` cells.
-  template <std::predicate<std::string_view> TakeRest>
-  bool next(Cells& cells, Index lead, const TakeRest& take_rest) {
-    const bool regular = lead > 0 && id_place_ == 0 && columns_.back() + 1 == std::ssize(columns_);
     while (rows_.next_line()) {
-      const auto rest = regular ? rows_.split_start(lead, cells) : std::nullopt;
-      if (rest && !cells.front().empty() && !cells.front().starts_with('#') && take_rest(*rest))
-        return true;
-      if (!rows_.split_line(raw_) ||
-          (raw_.front().starts_with('#') && detail::is_padded_comment(raw_, columns_.back())))
-        continue;
-      arrange(cells);
-      return true;
+      if (split_row(cells)) return true;
     }
     return false;
+  }
+
+  /// The same for the present line of `rows()`; false if that is empty or a comment.
+  bool split_row(Cells& cells) {
+    if (!rows_.split_line(raw_) ||
+        (raw_.front().starts_with('#') && detail::is_padded_comment(raw_, columns_.back())))
+      return false;
+    arrange(cells);
+    return true;
+  }
+
+  /// Whether the cells of a row stand as the names of the header do, with none to pass over.
+  [[nodiscard]] bool is_regular() const {
+    return id_place_ == 0 && columns_.back() + 1 == std::ssize(columns_);
   }
 
  private:

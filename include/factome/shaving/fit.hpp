@@ -2,6 +2,7 @@
 #include <cmath>
 #include <concepts>
 #include <factome/core/check.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/shaving/describe.hpp>
 #include <factome/shaving/options.hpp>
 #include <factome/shaving/permutation.hpp>
@@ -73,7 +74,7 @@ void warn_of_missing_values(Result& result, const Blocks<Scalar>& blocks) {
 
 template <std::floating_point Scalar>
 void add_clusters(Result& result, const Blocks<Scalar>& blocks, const UsedGenes& genes,
-                  Stack<Scalar> prepared, const Setting& first) {
+                  Stack<Scalar> prepared, const Matrix<double>& gram, const Setting& first) {
   const Options& options = first.options;
   const auto add = [&](const Stack<Scalar>& stack, const Setting& setting,
                        const Selection& selection) {
@@ -86,19 +87,31 @@ void add_clusters(Result& result, const Blocks<Scalar>& blocks, const UsedGenes&
                                            : by_selecting_again(stack, setting);
     cluster.p = p_value(cluster.statistic, permuted, setting, stack.width(), result.permutations);
   };
-  find_clusters<Scalar>(std::move(prepared), first, options.execution, add);
+  find_clusters<Scalar>(std::move(prepared), gram, first, options.execution, add);
   if (std::ssize(result.clusters) < options.clusters) {
     result.diagnostics.warnings.push_back(text("no variance is left after ", result.clusters.size(),
                                                " of the ", options.clusters, " clusters"));
   }
 }
 
+/// What resamples may hold at once, unless two need more.
+inline constexpr double resampling_bytes = 500e6;
+
 template <std::floating_point Scalar>
 void add_stability(Result& result, const Blocks<Scalar>& blocks, const UsedGenes& genes,
-                   const Options& options) {
+                   const AllSamples& whole, const Options& options) {
+  // Each resample under way holds a copy of the data, so a few large ones share the threads.
+  const Index threads = thread_count(options.execution);
+  const double bytes =
+      matrix_bytes<Scalar>(genes.total, blocks.front()->cols() * std::ssize(blocks));
+  Execution few = options.execution;
+  few.threads = static_cast<int>(
+      std::min(static_cast<double>(threads), std::max(2.0, resampling_bytes / bytes)));
   std::vector<Memberships> runs(result.resamples);
-  run_all(result.resamples, options.execution, [&](Index item, Monitor& monitor) {
-    runs[item] = resample(blocks, genes.rows, options, item, monitor);
+  run_all(result.resamples, few, [&](Index item, Monitor& monitor) {
+    Execution share = monitor.nested();
+    share.threads = static_cast<int>(threads / few.threads);
+    runs[item] = resample(blocks, genes.rows, whole, options, item, share);
   });
   for (Index number = 0; number < std::ssize(result.clusters); ++number) {
     Cluster& cluster = result.clusters[number];
@@ -117,8 +130,17 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   const UsedGenes genes{usable_genes(check, blocks), blocks.front()->rows()};
   check_genes(check, genes, samples, options);
   const Setting setting = first_setting(check, options);
-  Prepared<Scalar> prepared = prepare(blocks, genes.rows, all_indices(samples), options.centre);
+  const Index columns = samples * std::ssize(blocks);
+  check_memory(
+      check, 3 * matrix_bytes<Scalar>(genes.total, columns) + 8 * matrix_bytes(columns, columns),
+      options.execution, "use float or fewer genes, and check that the genes are in the rows");
+  const auto threads = static_cast<int>(thread_count(options.execution));
+  Prepared<Scalar> prepared =
+      prepare(blocks, genes.rows, all_indices(samples), options.centre, threads);
   check_scales(check, prepared.scaling.scales);
+  const bool shaves_stack = !options.supervised() && !is_reduced(options.procedure, samples);
+  const AllSamples whole{prepared.scaling,
+                         shaves_stack ? gram(prepared.stack.values, threads) : Matrix<double>()};
 
   Result result{
       .clusters = {},
@@ -129,8 +151,8 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
       .diagnostics = {.stop = Stop::converged}};
   warn_of_missing_values(result, blocks);
   try {
-    add_clusters(result, blocks, genes, std::move(prepared.stack), setting);
-    if (result.resamples > 0) add_stability(result, blocks, genes, options);
+    add_clusters(result, blocks, genes, std::move(prepared.stack), whole.gram, setting);
+    if (result.resamples > 0) add_stability(result, blocks, genes, whole, options);
   } catch (const Cancelled&) {
     result.diagnostics.stop = Stop::cancelled;
   }

@@ -12,8 +12,7 @@
 
 namespace factome::shaving::detail {
 
-/// Unwinds to `fit`, which reports it in the diagnostics.
-struct Cancelled : std::exception {};
+using factome::detail::Cancelled;
 
 inline void run_all(Index count, const Execution& execution,
                     const std::function<void(Index, Monitor&)>& work) {
@@ -113,9 +112,9 @@ struct Path {
 /// The shaving loop: find a direction, and drop the genes that follow it least.
 template <std::floating_point Scalar>
 Path shave(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Options& options,
-           int threads, Monitor& monitor) {
+           int threads, Monitor& monitor, Matrix<double> gram = {}) {
   const Indices sizes = schedule(stack.genes(), options);
-  Pool<Scalar> pool(stack, threads);
+  Pool<Scalar> pool(stack, threads, std::move(gram));
   Path path;
   path.rounds_survived.resize(stack.genes());
   Vector<double> direction = Vector<double>::Zero(stack.values.cols());

@@ -31,8 +31,13 @@ template <std::floating_point Scalar>
 class Pool {
  public:
   /// The stack must outlive the pool. It is copied only when the first genes leave.
-  Pool(const Stack<Scalar>& stack, int threads)
-      : stack_(stack), genes_(all_indices(stack.genes())), threads_(threads) {}
+  /// @param gram Of the stack, if it is known.
+  Pool(const Stack<Scalar>& stack, int threads, Matrix<double> gram = {})
+      : stack_(stack),
+        genes_(all_indices(stack.genes())),
+        threads_(threads),
+        gram_(std::move(gram)),
+        fresh_trace_(gram_.trace()) {}
 
   [[nodiscard]] Index size() const { return std::ssize(genes_); }
   [[nodiscard]] Index blocks() const { return stack_.blocks; }
@@ -83,7 +88,7 @@ class Pool {
   int threads_;
   Matrix<double> gram_;      ///< Of the pool and the departed; empty until it is needed.
   Matrix<Scalar> departed_;  ///< Rows that are yet to be subtracted from it.
-  double fresh_trace_ = 0;
+  double fresh_trace_;
 };
 
 }  // namespace factome::shaving::detail

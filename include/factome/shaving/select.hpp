@@ -46,7 +46,8 @@ inline Matrix<double> emphasis(const Matrix<double>& basis, double supervision) 
 /// Each block times `small`.
 template <std::floating_point Scalar>
 Stack<Scalar> transformed(const Stack<Scalar>& stack, const Matrix<double>& small, int threads) {
-  Stack<Scalar> product{Matrix<Scalar>(stack.genes(), stack.blocks * small.cols()), stack.blocks};
+  Stack<Scalar> product{large_matrix<Scalar>(stack.genes(), stack.blocks * small.cols()),
+                        stack.blocks};
   for (Index block = 0; block < stack.blocks; ++block) {
     product.block(block) =
         tiles::centred_product<Scalar>(stack.block(block), Vector<Scalar>::Zero(stack.width()),
@@ -150,12 +151,14 @@ inline Selection survivors(Path path, Index round, Matrix<double> projections) {
   return {std::move(members), std::move(values), std::move(projections), std::move(path)};
 }
 
+/// @param gram Of the stack, if it is known.
 template <std::floating_point Scalar>
 Selection select(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Setting& setting,
-                 int threads, Monitor& monitor) {
+                 int threads, Monitor& monitor, Matrix<double> gram = {}) {
   const auto copy = working_copy(stack, setting.basis, setting.options, threads);
   const Stack<Scalar>& working = copy ? *copy : stack;
-  Path path = shave(working, rule, setting.options, threads, monitor);
+  Path path = shave(working, rule, setting.options, threads, monitor,
+                    copy ? Matrix<double>() : std::move(gram));
   const Index round = deciding_round(path.rounds, setting.shuffled_measures);
   Matrix<double> projections =
       project<Scalar>(working.values, working.blocks, path.directions[round]);

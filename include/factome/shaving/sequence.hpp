@@ -51,9 +51,10 @@ bool deflate(Stack<Scalar>& stack, const Factor& factor) {
 template <std::floating_point Scalar>
 using Visit = std::function<void(const Stack<Scalar>&, const Setting&, const Selection&)>;
 
+/// @param gram Of the stack, if it is known.
 template <std::floating_point Scalar>
-void find_clusters(Stack<Scalar> stack, Setting setting, const Execution& execution,
-                   const Visit<Scalar>& visit) {
+void find_clusters(Stack<Scalar> stack, Matrix<double> gram, Setting setting,
+                   const Execution& execution, const Visit<Scalar>& visit) {
   const Options& options = setting.options;
   const auto threads = static_cast<int>(thread_count(execution));
   for (;;) {
@@ -66,7 +67,8 @@ void find_clusters(Stack<Scalar> stack, Setting setting, const Execution& execut
       monitor.finish_item();
       return rule(pool);
     };
-    const Selection selection = select(stack, counted, setting, threads, monitor);
+    const Selection selection =
+        select(stack, counted, setting, threads, monitor, std::exchange(gram, {}));
     visit(stack, setting, selection);
     if (++setting.cluster == options.clusters || !deflate(stack, factor_of(stack, selection)))
       return;

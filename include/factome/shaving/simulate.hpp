@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/random.hpp>
 #include <vector>
 
@@ -81,6 +82,7 @@ inline Simulation<> plant(const SimulationOptions& options) {
   check.at_least("module_size", options.module_size, 1);
   check.non_negative("amplitude", options.amplitude);
   check.proportion("missing", options.missing);
+  check_memory(check, 4 * matrix_bytes(options.genes, options.samples), {}, "simulate less");
   const Index decoys = options.background == Background::noise ? 0 : options.genes / 20;
   check.in_range("modules", options.modules, 0, (options.genes - 3 * decoys) / options.module_size);
 

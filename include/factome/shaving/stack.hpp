@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/row_means.hpp>
 #include <factome/core/tiles.hpp>
@@ -106,30 +107,52 @@ struct Prepared {
   Scaling scaling;  ///< For the rows of the stack. The scale of a block without variance is 0.
 };
 
+/// Fills one block of the stack, a tile of genes at a time, and returns its sum of squares.
+/// @param fills What stands in for each gene's missing values; empty for its mean in `samples`.
+template <std::floating_point Scalar>
+double fill_block(const MatrixView<Scalar>& source, const Indices& genes, const Indices& samples,
+                  const VectorView<double>& fills, bool centre, int threads,
+                  Eigen::Ref<Matrix<Scalar>> block, Eigen::Ref<Vector<double>> means) {
+  const auto fill_tile = [&](tiles::Rows rows, double& squares) {
+    const auto first = genes.begin() + rows.first;
+    const std::vector<tiles::Rows> runs = consecutive_runs({first, first + rows.count});
+    auto tile = block.middleRows(rows.first, rows.count);
+    for (Index column = 0; column < tile.cols(); ++column) {
+      Scalar* target = tile.col(column).data();
+      for (const tiles::Rows run : runs)
+        target = std::copy_n(source.col(samples[column]).data() + run.first, run.count, target);
+    }
+    if (fills.size() > 0)
+      fill_and_centre<Scalar>(tile, fills.segment(rows.first, rows.count), false);
+    means.segment(rows.first, rows.count) = row_means<Scalar>(tile);
+    fill_and_centre<Scalar>(tile, means.segment(rows.first, rows.count), centre);
+    for (Index column = 0; column < tile.cols(); ++column)
+      squares += tile.col(column).squaredNorm();
+  };
+  return tiles::sum_over_chunks(
+      block.rows(), Matrix<double>::Zero(1, 1), threads,
+      [&](tiles::Rows chunk, Matrix<double>& sum) {
+        for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<Scalar>))
+          fill_tile(rows, sum(0));
+      })(0);
+}
+
+/// @param fills Genes x blocks, or empty; see `fill_block`.
 template <std::floating_point Scalar>
 Prepared<Scalar> prepare(const Blocks<Scalar>& blocks, const Indices& genes, const Indices& samples,
-                         bool centre) {
+                         bool centre, int threads = 1, const Matrix<double>& fills = {}) {
   const Index count = std::ssize(blocks);
-  const std::vector<tiles::Rows> runs = consecutive_runs(genes);
-  Stack<Scalar> stack{Matrix<Scalar>(std::ssize(genes), count * std::ssize(samples)), count};
+  Stack<Scalar> stack{large_matrix<Scalar>(std::ssize(genes), count * std::ssize(samples)), count};
   Scaling scaling{Matrix<double>(stack.genes(), count), Vector<double>::Zero(count), centre};
   for (Index index = 0; index < count; ++index) {
     auto block = stack.block(index);
-    Scalar* target = block.data();
-    for (Index column = 0; column < block.cols(); ++column) {
-      const Scalar* const source = blocks[index]->col(samples[column]).data();
-      for (const tiles::Rows run : runs) {
-        target = std::copy_n(source + run.first, run.count, target);
-      }
-    }
-    const Vector<double> means = row_means<Scalar>(block);
-    scaling.means.col(index) = means;
-    fill_and_centre<Scalar>(block, means, centre);
-
-    const double scale = std::sqrt(stack.sum_of_squares(index) / static_cast<double>(block.size()));
+    const Vector<double> own_fills = fills.size() > 0 ? fills.col(index) : Vector<double>();
+    const double squares = fill_block<Scalar>(*blocks[index], genes, samples, own_fills, centre,
+                                              threads, block, scaling.means.col(index));
+    const double scale = std::sqrt(squares / static_cast<double>(block.size()));
     // All that centring leaves of a constant row is the rounding of its mean.
     const double rounding =
-        std::numeric_limits<Scalar>::epsilon() * means.norm() *
+        std::numeric_limits<Scalar>::epsilon() * scaling.means.col(index).norm() *
         std::sqrt(static_cast<double>(block.cols()) / static_cast<double>(block.rows()));
     if (scale <= rounding && std::isfinite(scale)) continue;
     scaling.scales(index) = scale;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/core/check.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/memory.hpp>
 #include <factome/core/order.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/core/whitening.hpp>
@@ -119,6 +120,12 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   check.at_least("the number of columns", data.cols(), 1);
   if (options.components) check.at_least("components", *options.components, 1);
   check_solver(check, options);
+  const Index wanted = options.components.value_or(data.cols());
+  check_memory(check,
+               matrix_bytes<Scalar>(data.rows(), data.cols() + 2 * std::min(wanted, data.cols())) +
+                   6 * matrix_bytes(data.cols(), data.cols()),
+               options.execution,
+               "ask for fewer components, and put the long side of the data in the rows");
   const auto threads = static_cast<int>(thread_count(options.execution));
 
   IcaResult<Scalar> result;
@@ -127,7 +134,6 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   Matrix<double> covariance = centred_gram<Scalar>(data, result.means, threads);
   covariance /= static_cast<double>(data.rows());
   if (!std::isfinite(covariance.trace())) check.fail("the squares of data overflow; scale it down");
-  const Index wanted = options.components.value_or(data.cols());
   const Whitening principal = whitening(covariance, wanted, rank_tolerance<Scalar>,
                                         rounding_variance(covariance, result.means));
   if (principal.rank() == 0) {

@@ -12,7 +12,7 @@ inline bool is_gct(const RowReader& rows) {
 }
 
 template <std::floating_point Scalar>
-MatrixFile<Scalar> read_gct(RowReader rows) {
+MatrixFile<Scalar> read_gct(RowReader rows, const Execution& execution) {
   Cells cells;
   rows.next(cells);
   const bool annotated = cells.front() == "#1.3";
@@ -48,7 +48,7 @@ MatrixFile<Scalar> read_gct(RowReader rows) {
     if (*column > row_notes) column->reset();
   }
   if (!annotated && !described.symbol) described.symbol = 1;  // Most files describe by the symbol.
-  MatrixFile<Scalar> matrix = read_body<Scalar>(table, columns, described);
+  MatrixFile<Scalar> matrix = BodyReader<Scalar>(table, columns, described, execution).read();
   compare(features, matrix.values.rows(), "rows");
   for (std::string& symbol : matrix.annotation.symbols) {
     if (symbol.find(' ') != std::string::npos) symbol.clear();

@@ -34,11 +34,11 @@ inline std::vector<Names> read_series_notes(RowReader& rows) {
 }
 
 template <std::floating_point Scalar>
-MatrixFile<Scalar> read_series_matrix(RowReader rows) {
+MatrixFile<Scalar> read_series_matrix(RowReader rows, const Execution& execution) {
   read_series_notes(rows);
   rows.end_at("!series_matrix_table_end");
   TableReader table(std::move(rows), Header::first_row);
-  MatrixFile<Scalar> matrix = read_annotated_body<Scalar>(table);
+  MatrixFile<Scalar> matrix = read_annotated_body<Scalar>(table, execution);
   if (!table.rows().reached_end_line())
     table.rows().fail(
         "the file ends before !series_matrix_table_end, so it is cut short; download it again");
