@@ -2,7 +2,7 @@
 
 Usage: scikit_learn.py FILE defaults|tuned [COMPONENTS]
 
-FILE comes from `bench_shaving save`. With COMPONENTS the job is one FastICA; without, it is
+FILE comes from `speed/shaving save`. With COMPONENTS the job is one FastICA; without, it is
 Algorithm 3 of joint-ICA gene shaving. Tuned means float32, whitening by `eigh`, and in shaving a
 start from the round before.
 """

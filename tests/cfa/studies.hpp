@@ -85,7 +85,7 @@ inline Experiment spiked(const Experiment& real, Index arrays, Index run) {
   genes.resize(std::min(genes.size(), std::size_t{6000}));
   Indices chosen = random.permutation(real.values.cols());
   chosen.resize(arrays);
-  Experiment result{cfa::detail::pick_columns(pick_rows(real.values, genes), chosen),
+  Experiment result{pick_columns(pick_rows(real.values, genes), chosen),
                     pick_rows(real.intensity, genes),
                     {Matrix<double>::Constant(arrays, 1, 0.5), Matrix<double>::Ones(1, 1),
                      pick_rows(real.design.effects, chosen)},

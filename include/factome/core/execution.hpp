@@ -18,7 +18,7 @@ struct Execution {
   int threads = 1;  ///< 0 for all cores. Results do not depend on it.
 
   /// Called often, and only on the calling thread, with the work items done and their total.
-  /// Return false to cancel.
+  /// Return false to cancel, or throw to cancel and have the exception reach the caller.
   std::function<bool(Index done, Index total)> progress = {};
 
   /// The bytes that a call may take, its input included; 0 for all that the machine has.
@@ -39,9 +39,13 @@ class Monitor {
 
   /// False once the work is cancelled.
   [[nodiscard]] bool proceed() {
-    if (!cancelled_ && execution_.progress && std::this_thread::get_id() == caller_ &&
-        !execution_.progress(done_, total_)) {
+    if (cancelled_ || !execution_.progress || std::this_thread::get_id() != caller_)
+      return !cancelled_;
+    try {
+      if (!execution_.progress(done_, total_)) cancel();
+    } catch (...) {
       cancel();
+      throw;
     }
     return !cancelled_;
   }

@@ -1,11 +1,18 @@
-// Prints the spike-in study of docs/farms.md. Usage: farms_accuracy, with FACTOME_DATA set.
+// Prints the spike-in study of docs/farms.md. Usage: bench/run accuracy/farms, with FACTOME_DATA
+// set.
 #include <cstdio>
 #include <cstdlib>
 #include <factome/farms.hpp>
 
 #include "farms/spike_in.hpp"
+#include "suite.hpp"
 
-int main() try {
+namespace bench::farms_accuracy {
+namespace {
+
+using namespace factome;
+
+void print_all(const Names& /*arguments*/) {
   const char* folder = std::getenv("FACTOME_DATA");
   if (folder == nullptr) throw InvalidInput("set FACTOME_DATA to the folder of published data");
   const SpikeIn data(io::Path(folder) / "data/affy-spikein-u95");
@@ -31,7 +38,9 @@ int main() try {
                 100 - 100 * kept(result.sets) / static_cast<double>(result.sets.size()),
                 kept(pick(result.sets, data.spiked_sets())));
   }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 2;
 }
+
+const Suite suite("accuracy/farms", print_all);
+
+}  // namespace
+}  // namespace bench::farms_accuracy

@@ -1,5 +1,5 @@
 // Prints the tables of docs/cfa.md: the false discovery proportion and the power at q = 0.05.
-// Usage, from the top of the project: cfa_accuracy [--limma] [TUMOURS]
+// Usage, from the top of the project: bench/run accuracy/cfa [--limma] [TUMOURS]
 //   --limma  Runs limma in R. Otherwise its q-values are computed here, as the tests check.
 //   TUMOURS  A matrix of real expression, as bench/peers/bladder.R writes it.
 // With FACTOME_DATA set, two real two-colour experiments are spiked too.
@@ -8,14 +8,16 @@
 #include <factome/io/samples.hpp>
 #include <fstream>
 #include <functional>
-#include <iostream>
 
 #include "cfa/studies.hpp"
 #include "peers/experiment_file.hpp"
+#include "suite.hpp"
 
+namespace bench::cfa_accuracy {
 namespace {
 
 using namespace factome;
+
 using io::Path;
 using studies::Experiment;
 using Draw = std::function<Experiment(Index run)>;
@@ -162,14 +164,14 @@ void print_real_noise(const Tables& tables, const Names& files) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  Names arguments(argv + 1, argv + argc);
+void print_all(const Names& given) {
+  Names arguments = given;
   const Tables tables(std::erase(arguments, "--limma") > 0);
   print_simulations(tables);
   print_real_noise(tables, arguments);
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
 }
+
+const Suite suite("accuracy/cfa", print_all);
+
+}  // namespace
+}  // namespace bench::cfa_accuracy

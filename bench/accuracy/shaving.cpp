@@ -2,14 +2,16 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
 
 #include "shaving/cohorts.hpp"
 #include "shaving/studies.hpp"
+#include "suite.hpp"
 
+namespace bench::shaving_accuracy {
 namespace {
 
 using namespace factome;
+
 using shaving::Angle, shaving::Background;
 
 constexpr int all_cores = 0;
@@ -181,9 +183,7 @@ void print_chaos(const io::Path& data) {
   }
 }
 
-}  // namespace
-
-int main() try {
+void print_all(const Names& /*arguments*/) {
   print_recall();
   print_supervision();
   print_rejections();
@@ -194,7 +194,9 @@ int main() try {
     print_published(io::Path(folder) / "data");
     print_chaos(io::Path(folder) / "data");
   }
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
 }
+
+const Suite suite("accuracy/shaving", print_all);
+
+}  // namespace
+}  // namespace bench::shaving_accuracy

@@ -2,10 +2,11 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
 
 #include "dlmm/studies.hpp"
+#include "suite.hpp"
 
+namespace bench::dlmm_accuracy {
 namespace {
 
 using namespace factome;
@@ -82,14 +83,14 @@ void print_real_data(const io::Path& folder) {
                        tumours.chromosomes);
 }
 
-}  // namespace
-
-int main() try {
+void print_all(const Names& /*arguments*/) {
   print_table_1();
   const auto dense = dlmm::simulate(studies::dense_array);
   print_sampling_error("440,000 probes", dense.copy_number, dense.chromosomes);
   if (const char* folder = std::getenv("FACTOME_DATA")) print_real_data(folder);
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
 }
+
+const Suite suite("accuracy/dlmm", print_all);
+
+}  // namespace
+}  // namespace bench::dlmm_accuracy

@@ -1,5 +1,5 @@
 // Prints Table 1 of the factor analysis paper beside ours, and its comparison with principal
-// components. Usage: efa_accuracy, with FACTOME_DATA set.
+// components. Usage: bench/run accuracy/efa, with FACTOME_DATA set.
 #include <cstdio>
 #include <cstdlib>
 #include <factome/core/median.hpp>
@@ -8,8 +8,12 @@
 #include <factome/stats/residual_expression.hpp>
 
 #include "efa/pathways.hpp"
+#include "suite.hpp"
 
+namespace bench::efa_accuracy {
 namespace {
+
+using namespace factome;
 
 const Execution all_cores{.threads = 0};
 
@@ -107,13 +111,13 @@ void print_study(const io::Path& folder) {
   }
 }
 
-}  // namespace
-
-int main() try {
+void print_all(const Names& /*arguments*/) {
   const char* folder = std::getenv("FACTOME_DATA");
   if (folder == nullptr) throw InvalidInput("set FACTOME_DATA to the folder of published data");
   print_study(io::Path(folder) / "data");
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 2;
 }
+
+const Suite suite("accuracy/efa", print_all);
+
+}  // namespace
+}  // namespace bench::efa_accuracy
