@@ -3,8 +3,8 @@
 # Sourced by bench/compare.
 
 .ci/install-packages r-bioc-dnacopy >&2
-simulate() { "${bin:?}/factome" simulate dlmm --chromosomes 22 --irregular --force --quiet "$@"; }
-time_ours() { our_seconds "$bin/bench_dlmm" --benchmark_filter="$1" "${@:2}"; }
+simulate() { "${factome:?}" simulate dlmm --chromosomes 22 --irregular --force --quiet "$@"; }
+time_ours() { our_seconds dlmm "$@"; }
 
 if [[ -n ${FACTOME_DATA:-} ]]; then
   cohort=Pollack
@@ -18,13 +18,10 @@ simulate --probes 440000 --samples 1 --period 8000 --frequency 1 --shift 0.3 \
   --gene-spacing 440000 -o "$work/dense"
 dense=("$work"/dense/{copy_number,probes}.tsv)
 
-table_head job DNAcopy
 peer=$(run_peer Rscript bench/peers/dnacopy.R "${files[@]}")
 both=$(time_ours both_layers "${files[@]}")
-table_row "$cohort, layer 1" "$peer" "$(time_ours layer_1 "${files[@]}")"
-table_row "$cohort, both layers" "$peer" "$both"
-table_row "440,000 probes, layer 1" "$(run_peer Rscript bench/peers/dnacopy.R "${dense[@]}")" \
+row "DLMM, $cohort, layer 1" DNAcopy "$peer" "$(time_ours layer_1 "${files[@]}")"
+row "DLMM, $cohort, both layers" DNAcopy "$peer" "$both"
+row "DLMM, $cohort, both layers" "plain sampler" "$(repetitions=1 build_seconds bench dlmm plain "${files[@]}")" "$both"
+row "DLMM, 440,000 probes, layer 1" DNAcopy "$(run_peer Rscript bench/peers/dnacopy.R "${dense[@]}")" \
   "$(time_ours layer_1 "${dense[@]}")"
-
-table_head job "plain sampler"
-table_row "$cohort, both layers" "$(repetitions=2 time_ours plain "${files[@]}")" "$both"

@@ -8,11 +8,11 @@ if [[ -n ${FACTOME_DATA:-} ]]; then
   map=$folder/probe_map.tsv.gz cdf=$folder/HG_U95A.rebuilt.CDF.gz
   few=("$folder"/*.CEL.gz) few_label="6 gzipped text files"
 else
-  "${bin:?}/factome" simulate farms --sets 12428 --probes 16 --arrays 6 -o "${work:?}/six" --force --quiet
+  "${factome:?}" simulate farms --sets 12428 --probes 16 --arrays 6 -o "${work:?}/six" --force --quiet
   map=$work/six/probe_map.tsv cdf=$map
   few=("$work"/six/*.CEL) few_label="6 files"
 fi
-"$bin/bench_farms" multiply 60 "$work/sixty" "${few[@]}" 2>/dev/null
+"${speed:?}" speed/farms multiply 60 "$work/sixty" "${few[@]}" 2>/dev/null
 many=("$work"/sixty/*.CEL)
 
 # preprocessCore cannot start its threads under OpenBLAS.
@@ -21,18 +21,16 @@ time_affy() {
   R_LD_LIBRARY_PATH=$libraries/blas:$libraries/lapack:/usr/lib/R/lib \
     run_peer Rscript bench/peers/affy.R "$1" "$map" "${@:2}"
 }
-time_stage() { our_seconds "$bin/bench_farms" --benchmark_filter="$1" "$cdf" "${many[@]}"; }
+time_stage() { our_seconds farms "$1" "$cdf" "${many[@]}"; }
 
-table_head "job, and the peer's function" "affy or preprocessCore"
 peer=$(time_affy justRMA "${many[@]}")
 for preset in farms rma; do
-  table_row "60 files to tables, $preset; justRMA" "$peer" \
+  row "\`factome farms\`, 60 files, $preset" justRMA "$peer" \
     "$(command_seconds farms --preset "$preset" --cdf "$cdf" "${many[@]}")"
 done
-table_row "$few_label to tables, farms; justRMA" "$(time_affy justRMA "${few[@]}")" \
+row "\`factome farms\`, $few_label" justRMA "$(time_affy justRMA "${few[@]}")" \
   "$(command_seconds farms --cdf "$cdf" "${few[@]}")"
-table_row "60 arrays in memory, farms; rma" "$(time_affy rma "${many[@]}")" "$(time_stage chain_farms)"
-table_row "quantiles; normalize.quantiles" "$(time_affy quantiles "${many[@]}")" "$(time_stage quantiles)"
-table_row "median polish; subColSummarizeMedianpolishLog" "$(time_affy polish "${many[@]}")" \
-  "$(time_stage median_polish)"
-table_row "MAS 5; mas5" "$(time_affy mas5 "${many[@]}")" "$(time_stage chain_mas5)"
+row "FARMS, 60 arrays in memory" rma "$(time_affy rma "${many[@]}")" "$(time_stage process)"
+row "quantile normalisation" preprocessCore "$(time_affy quantiles "${many[@]}")" "$(time_stage normalise_quantiles)"
+row "median polish" preprocessCore "$(time_affy polish "${many[@]}")" "$(time_stage median_polish)"
+row "MAS 5" mas5 "$(time_affy mas5 "${many[@]}")" "$(time_stage "process, mas5")"

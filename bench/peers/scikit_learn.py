@@ -74,9 +74,9 @@ def algorithm_3(both: Matrix, tuned: bool) -> int:
 
 
 def report(job: Callable[[], int]) -> None:
-    """A slow job runs only as often as fits in half a minute."""
+    """A slow job runs only as often as fits in 20 s."""
     seconds: list[float] = []
-    while len(seconds) < 9 and sum(seconds) + max(seconds, default=0) < 30:
+    while len(seconds) < 9 and sum(seconds) + max(seconds, default=0) < 20:
         began = time.process_time()
         iterations = job()
         seconds.append(time.process_time() - began)

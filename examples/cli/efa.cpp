@@ -27,6 +27,7 @@ struct EfaArguments {
   SampleFiles samples;
   stats::AncovaOptions association;
   bool residual = false;
+  bool no_screen = false;
   Index resamples = 0;
   Index sample_clusters = 0;
 };
@@ -64,6 +65,7 @@ void run_efa(const CLI::App& command, EfaArguments& arguments) {
   files.insert(files.end(), {"sets.tsv", "scores.tsv", "parameters.tsv", "resampling.tsv",
                              "sample_clusters.tsv", sample_tests_file});
   Run run(command, arguments.common, files);
+  arguments.options.screen = !arguments.no_screen;
   const CallData data = read_calls(run, arguments.files, arguments.options.collapse);
   Check{"efa::fit"}.in_range("sample_clusters", arguments.sample_clusters, 0, data.calls.samples());
   std::vector<PlacedSet> sets;
@@ -166,6 +168,8 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
   command.add_option(
       "--starts", options.starts,
       "Starts for each set, and as many again for each further minimum that turns up");
+  command.add_flag("--no-screen", arguments.no_screen,
+                   "Run every start on all samples, however many they are");
   add_choice<efa::Method>(
       command, "--method", options.integration.method,
       {{"auto", efa::Method::automatic}, {"gauss-hermite", efa::Method::gauss_hermite}},

@@ -177,3 +177,16 @@ TEST_CASE("the number of factors is found by held-out loss and by AIC", "[efa]")
   if (choice == efa::Choice::aic && planted == 2)
     CHECK_THAT(fit.criterion[2], near(2 * fit.loss + 2 * (30 * 2 * 3 - 1), 1e-9));
 }
+
+TEST_CASE("screening the starts on a part of many samples finds the best minimum", "[efa]") {
+  const std::uint64_t seed = GENERATE(1, 2);
+  const Index null_features = GENERATE(0, 14);
+  const auto calls =
+      efa::simulate({.features = 20, .samples = 2000, .null_features = null_features, .seed = seed})
+          .calls;
+  const auto screened = efa::fit(calls, {.starts = 3});
+  const auto thorough = efa::fit(calls, {.starts = 3, .screen = false});
+  CHECK(screened.diagnostics.stop == Stop::converged);
+  CHECK(screened.objective < thorough.objective + 1e-3);
+  CHECK(gap(screened.scores, thorough.scores) < 1e-2);
+}

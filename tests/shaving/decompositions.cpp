@@ -87,6 +87,18 @@ TEST_CASE("eigenpairs of empty, zero and diagonal matrices", "[decompositions]")
   CHECK(distance_from_identity(cross(pairs.vectors, pairs.vectors)) < 1e-14);
 }
 
+TEST_CASE("eigenvalues that differ only by rounding are found", "[decompositions]") {
+  Random random(5);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Index size = 2 + random.below(6);
+    const Matrix<double> matrix = Matrix<double>::Identity(size, size) +
+                                  std::ldexp(1e-17, trial % 8) * random.normals(size, size);
+    const Eigenpairs pairs = symmetric_eigen(matrix);
+    REQUIRE(distance(pairs.values, Vector<double>::Ones(size)) < 1e-13);
+    REQUIRE(distance_from_identity(cross(pairs.vectors, pairs.vectors)) < 1e-13);
+  }
+}
+
 TEST_CASE("the nearest orthogonal matrix undoes a stretch", "[decompositions]") {
   const Matrix<double> turn = orthonormalise(Random(3).normals(3, 3));
   const auto nearest = [&](double least) {

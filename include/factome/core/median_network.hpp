@@ -38,7 +38,7 @@ inline constexpr auto sorting_network = [] {
   return exchanges;
 }();
 
-[[gnu::always_inline]] inline void exchange(Lanes& low, Lanes& high) {
+inline void exchange(Lanes& low, Lanes& high) {
   const Lanes least = low.min(high);
   high = low.max(high);
   low = least;

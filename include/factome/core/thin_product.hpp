@@ -1,20 +1,13 @@
 #pragma once
 #include <algorithm>
 #include <array>
+#include <factome/core/lanes.hpp>
 #include <factome/core/matrix.hpp>
 
 // Products with a handful of columns. Eigen's general product first packs its operands, which for
 // so few columns costs more than the arithmetic.
 
 namespace factome {
-
-/// As many doubles as the widest vector unit holds.
-inline constexpr Index lane_count = 8;
-using Lanes = Eigen::Array<double, lane_count, 1>;
-
-[[nodiscard]] constexpr Index round_up(Index count, Index multiple) {
-  return (count + multiple - 1) / multiple * multiple;
-}
 
 namespace detail {
 
@@ -35,19 +28,20 @@ std::array<const Scalar*, Count> column_starts(const MatrixView<Scalar>& matrix,
 }
 
 /// `Left` columns of `left` against `Right` of `right`, in registers, a `Pack` of rows at a time.
-template <RealArray Pack, int Left, int Right, std::floating_point Scalar>
+template <int Left, int Right, std::floating_point Scalar>
 void add_inner_product_block(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                              Index first_left, Index first_right, Eigen::Ref<Matrix<double>>& sum) {
   const auto lefts = column_starts<Left, Scalar>(left, first_left);
   const auto rights = column_starts<Right, Scalar>(right, first_right);
   const Index rows = left.rows();
-  std::array<Pack, std::size_t{Left} * Right> sums;
+  std::array<Pack<Scalar>, std::size_t{Left} * Right> sums;
 #pragma GCC unroll 25
   for (int pair = 0; pair < Left * Right; ++pair) sums[pair].setZero();
-  for (Index row = 0; row < rows; row += Pack::SizeAtCompileTime) {
+  for (Index row = 0; row < rows; row += Pack<Scalar>::SizeAtCompileTime) {
 #pragma GCC unroll 25
     for (int pair = 0; pair < Left * Right; ++pair) {
-      sums[pair] += Pack::Map(lefts[pair % Left] + row) * Pack::Map(rights[pair / Left] + row);
+      sums[pair] += Pack<Scalar>::Map(lefts[pair % Left] + row) *
+                    Pack<Scalar>::Map(rights[pair / Left] + row);
     }
   }
 #pragma GCC unroll 25
@@ -96,9 +90,9 @@ inline void add_inner_products(const MatrixView<double>& left, const MatrixView<
   for (Index a = 0; a < left.cols(); a += 3) {
     for (Index b = 0; b < right.cols(); b += 3) {
       if (right.cols() - b > 2) {
-        detail::add_inner_product_block<Lanes, 3, 3, double>(left, right, a, b, sum);
+        detail::add_inner_product_block<3, 3, double>(left, right, a, b, sum);
       } else {
-        detail::add_inner_product_block<Lanes, 3, 2, double>(left, right, a, b, sum);
+        detail::add_inner_product_block<3, 2, double>(left, right, a, b, sum);
       }
     }
   }

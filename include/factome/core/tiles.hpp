@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <factome/core/execution.hpp>
+#include <factome/core/lanes.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
@@ -13,13 +14,6 @@
 // a calculation to the next, and needs none of the packing of Eigen's general product.
 
 namespace factome::tiles {
-
-inline constexpr int register_bytes = std::max(16, EIGEN_MAX_ALIGN_BYTES);
-inline constexpr bool has_32_registers = register_bytes == 64;
-
-/// One vector register.
-template <std::floating_point Scalar>
-using Pack = Eigen::Array<Scalar, register_bytes / sizeof(Scalar), 1>;
 
 /// The height of every tile is a multiple of this; rows of zeros fill it up.
 template <std::floating_point Scalar>
@@ -114,9 +108,9 @@ template <std::floating_point Scalar>
     for (Index b = 0; b < right.cols(); b += side) {
       for (Index a = part == Part::lower ? std::max(first, b) : first; a < end; a += side) {
         if (b + 1 == right.cols()) {
-          detail::add_inner_product_block<Pack<Scalar>, side, 1, Scalar>(left, right, a, b, sum);
+          detail::add_inner_product_block<side, 1, Scalar>(left, right, a, b, sum);
         } else {
-          detail::add_inner_product_block<Pack<Scalar>, side, side, Scalar>(left, right, a, b, sum);
+          detail::add_inner_product_block<side, side, Scalar>(left, right, a, b, sum);
         }
       }
     }

@@ -28,9 +28,10 @@ class TridiagonalQr {
  public:
   explicit TridiagonalQr(Tridiagonal matrix) : matrix_(std::move(matrix)) {
     if (matrix_.size() < 2) return;
-    const double negligible = std::numeric_limits<double>::epsilon() / 4 *
-                              std::max(matrix_.diagonal.lpNorm<Eigen::Infinity>(),
-                                       matrix_.beside.lpNorm<Eigen::Infinity>());
+    // Below the rounding of the diagonal a shift has no effect, and the sweeps would never end.
+    const double negligible =
+        std::numeric_limits<double>::epsilon() *
+        (matrix_.diagonal.lpNorm<Eigen::Infinity>() + 2 * matrix_.beside.lpNorm<Eigen::Infinity>());
     turns_.reserve(matrix_.size() * matrix_.size());
     for (Index last = matrix_.size() - 1; last > 0;) {
       Index first = last;

@@ -192,7 +192,7 @@ class Lattice {
     // The errors of the samples have random signs, and together should stay near 2e-5.
     const double error = 2e-5 / std::sqrt(pass.data().sample_count() + 40);
     const double deviations = std::numbers::pi * std::sqrt(2 / std::log(2 / error));
-    const double widest = std::clamp(1.25 / steepest_loading(pass.coefficients()), 0.05, 0.5);
+    const double widest = std::clamp(1.25 / steepest_loading(pass.coefficients()), 0.05, 1.0);
 
     const Index last = pass.factors() - 1;
     const Eigen::ArrayXd first_variances = pass.covariances(0, 0);

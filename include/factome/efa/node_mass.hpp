@@ -7,12 +7,6 @@
 
 namespace factome::efa::detail {
 
-/// One sample's posterior on one patch.
-struct Visit {
-  Patch values;
-  Index patch;
-};
-
 /// The posterior mass at each node, summed over the samples that have a given feature.
 class NodeMass {
  public:

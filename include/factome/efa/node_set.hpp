@@ -19,6 +19,12 @@ namespace factome::efa::detail {
 inline constexpr Index patch_size = 16;
 using Patch = Eigen::Array<double, patch_size, 1>;
 
+/// One sample's posterior on one patch.
+struct Visit {
+  Patch values;
+  Index patch;
+};
+
 /// With x = (1, z), the products x_d x_e are numbered: 1, the factors, then their pairs.
 constexpr Index monomial_count(Index factors) { return (factors + 1) * (factors + 2) / 2; }
 constexpr Index monomial_index(Index factors, Index d, Index e) {
@@ -32,8 +38,8 @@ constexpr Index pair_count(Index slots) { return slots * (slots + 1) / 2; }
 using Row = Eigen::Ref<const Eigen::RowVectorXd, 0, Eigen::InnerStride<>>;
 
 /// out = exp(points * direction), for rows that are a multiple of `lane_count`.
-inline void exp_of_product(const Matrix<double>& points, Index rows, const Row& direction,
-                           double* out) {
+[[gnu::flatten]] inline void exp_of_product(const Matrix<double>& points, Index rows,
+                                            const Row& direction, double* out) {
   const double* first = points.data();
   const Index stride = points.rows();
   const Index columns = points.cols();
@@ -42,7 +48,7 @@ inline void exp_of_product(const Matrix<double>& points, Index rows, const Row& 
     for (Index column = 0; column < columns; ++column) {
       sum += direction(column) * Lanes::Map(first + column * stride + row);
     }
-    Lanes::Map(out + row) = sum.exp();
+    Lanes::Map(out + row) = bounded_exp<lane_count>(sum.min(700).max(-700));
   }
 }
 
@@ -120,6 +126,25 @@ class NodeSet {
     return Patch::Map(&monomials_(patch * patch_size, column));
   }
 
+  /// The visits' values times each of `Count` monomials, summed within the lanes.
+  template <int Count>
+  [[nodiscard]] std::array<Lanes, Count> monomial_sums(const std::vector<Visit>& visits,
+                                                       Index first) const {
+    const auto columns = factome::detail::column_starts<Count, double>(monomials_, first);
+    std::array<Lanes, Count> sums;
+    sums.fill(Lanes::Zero());
+    for (const Visit& visit : visits) {
+#pragma GCC unroll 8
+      for (Index node = 0; node < patch_size; node += lane_count) {
+#pragma GCC unroll 8
+        for (int column = 0; column < Count; ++column)
+          sums[column] += Lanes::Map(&visit.values(node)) *
+                          Lanes::Map(columns[column] + visit.patch * patch_size + node);
+      }
+    }
+    return sums;
+  }
+
   /// The sum over the group's features of weight * A_j(z).
   [[nodiscard]] Patch log_normaliser(FeatureGroup& group, Index patch) const {
     exp_of_product(group.coefficients, group.rows, centres_.row(patch / block_patches()),
@@ -181,7 +206,8 @@ class NodeSet {
   }
 
   template <int Slots>
-  [[nodiscard]] Patch sum_log_normalisers(const FeatureGroup& group, Index patch) const {
+  [[nodiscard, gnu::flatten]] Patch sum_log_normalisers(const FeatureGroup& group,
+                                                        Index patch) const {
     const Index slots = slot_count<Slots>();
     const Index offset = patch % block_patches() * patch_size;
     const double* centre_odds = group.centre_odds.data();
@@ -215,7 +241,7 @@ class NodeSet {
   }
 
   template <int Slots>
-  void set_terms(Index feature, const double* mass, bool with_curvature) {
+  [[gnu::flatten]] void set_terms(Index feature, const double* mass, bool with_curvature) {
     const Index slots = slot_count<Slots>();
     // Vector stores may alias anything, so members would be read again after each one.
     const auto centre_odds = view(centre_odds_);
@@ -248,9 +274,8 @@ class NodeSet {
   }
 
   /// Expected counts, then the lower triangle of their covariance, `stride` apart.
-  [[gnu::always_inline]] static void store_terms(const Patch* theta, Index slots,
-                                                 const double* mass, bool with_curvature,
-                                                 double* first, Index stride) {
+  static void store_terms(const Patch* theta, Index slots, const double* mass, bool with_curvature,
+                          double* first, Index stride) {
     const auto term = [&](Index column) { return Patch::Map(first + column * stride); };
     for (Index k = 0, pair = slots; k < slots; ++k) {
       const Patch count = Patch::Map(mass) * theta[k];

@@ -46,7 +46,8 @@ enum class Choice : std::uint8_t {
 struct Options {
   Index factors = 2;  ///< Fewer than the samples with data.
   Choice choice = Choice::none;
-  Index starts = 5;  ///< For each minimum that turns up; all but the very first are random.
+  Index starts = 5;    ///< For each minimum that turns up; all but the very first are random.
+  bool screen = true;  ///< From 2,000 samples on, try the starts on a part of them first.
   Integration integration = {};
   Penalty penalty = {};
   Rotation rotation = Rotation::aberration;

@@ -92,21 +92,20 @@ class Pass {
   /// The largest log posterior of the sample so far.
   [[nodiscard]] double peak() const { return peak_; }
 
-  void end_sample(Grid& grid) {
+  [[gnu::flatten]] void end_sample(Grid& grid) {
     Patch sum = Patch::Zero();
     for (Visit& visit : visits_) {
       // The floor keeps clear of subnormal numbers, which are slow.
-      visit.values = (visit.values - peak_).max(-200).exp();
+      visit.values = bounded_exp<patch_size>((visit.values - peak_).max(-200));
       sum += visit.values;
     }
     const double total = sum.sum();
     visited_ += std::ssize(visits_);
-    for (Index column = 1; column < moments_.cols(); ++column) {
-      sum = 0;
-      for (const Visit& visit : visits_) {
-        sum += visit.values * grid.nodes.monomial(visit.patch, column);
-      }
-      moments_(sample_, column) = sum.sum() / total;
+    constexpr Index at_once = 5;  // All the moments of two factors.
+    for (Index first = 1; first < moments_.cols(); first += at_once) {
+      const auto sums = grid.nodes.monomial_sums<at_once>(visits_, first);
+      for (Index column = first; column < std::min(first + at_once, moments_.cols()); ++column)
+        moments_(sample_, column) = sums[column - first].sum() / total;
     }
     loss_ -= peak_ + std::log(total);
     if (derivatives_ != Derivatives::none)

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <factome/core/execution.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/farms/intensities.hpp>
 #include <factome/genome/chip.hpp>
 #include <vector>
@@ -43,6 +44,58 @@ struct Zones {
   }
 };
 
+/// The mean and the standard deviation of each zone's dimmest cells in one array.
+struct ZoneLevels {
+  ZoneValues background;
+  ZoneValues noise;
+
+  void measure(const Zones& zones, std::span<const double> array) {
+    std::vector<double> dimmest;
+    for (Index zone = 0; zone < zone_count; ++zone) {
+      dimmest.clear();
+      for (const Index row : zones.rows[zone]) dimmest.push_back(array[row]);
+      const Index count = std::ssize(dimmest) / 50;
+      std::partial_sort(dimmest.begin(), dimmest.begin() + count, dimmest.end());
+      const auto dim = Eigen::ArrayXd::Map(dimmest.data(), count);
+      background(zone) = dim.mean();
+      noise(zone) =
+          std::sqrt((dim - background(zone)).square().sum() / static_cast<double>(count - 1));
+    }
+  }
+};
+
+inline constexpr Index mas_tile_rows = 128;
+
+/// The weights of the zones cost most, and are the same in every array.
+inline void subtract_zones(Intensities values, const genome::Cell* cells, const Zones& zones,
+                           const std::vector<ZoneLevels>& levels) {
+  using Tile = Eigen::Array<double, mas_tile_rows, 1>;
+  Eigen::Array<double, mas_tile_rows, zone_count> weights;
+  for (Index row = 0; row < mas_tile_rows; ++row) {
+    const genome::Cell cell = cells[std::min(row, values.rows() - 1)];
+    const ZoneValues nearness = ((zones.x - static_cast<double>(cell.x)).square() +
+                                 (zones.y - static_cast<double>(cell.y)).square() + 100)
+                                    .inverse();
+    weights.row(row) = nearness * (1 / nearness.sum());
+  }
+  for (Index array = 0; array < values.cols(); ++array) {
+    Tile background;
+    Tile noise;
+    for (Index row = 0; row < mas_tile_rows; row += lane_count) {
+      Lanes level = Lanes::Zero();
+      Lanes spread = Lanes::Zero();
+      for (Index zone = 0; zone < zone_count; ++zone) {
+        level += levels[array].background(zone) * Lanes::Map(&weights(row, zone));
+        spread += levels[array].noise(zone) * Lanes::Map(&weights(row, zone));
+      }
+      Lanes::Map(&background(row)) = level;
+      Lanes::Map(&noise(row)) = spread / 2;
+    }
+    auto column = values.col(array).array();
+    column = (column - background.head(column.size())).max(noise.head(column.size()));
+  }
+}
+
 }  // namespace detail
 
 /// Takes from each cell a smooth background: the dimmest 2% of 16 zones (Affymetrix 2002).
@@ -58,31 +111,16 @@ inline void correct_mas_background(Intensities values, const genome::Chip& chip,
         "files with their CDF");
   }
   const detail::Zones zones(check, cells, chip.width, chip.height);
-  parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
-    const std::span<double> column = detail::array_of(values, array);
-    detail::ZoneValues background;
-    detail::ZoneValues noise;
-    std::vector<double> dimmest;
-    for (Index zone = 0; zone < detail::zone_count; ++zone) {
-      dimmest.clear();
-      for (const Index row : zones.rows[zone]) dimmest.push_back(column[row]);
-      const Index count = std::ssize(dimmest) / 50;
-      std::partial_sort(dimmest.begin(), dimmest.begin() + count, dimmest.end());
-      const auto dim = Eigen::ArrayXd::Map(dimmest.data(), count);
-      background(zone) = dim.mean();
-      noise(zone) =
-          std::sqrt((dim - background(zone)).square().sum() / static_cast<double>(count - 1));
-    }
-    for (Index row = 0; const genome::Cell cell : cells) {
-      const detail::ZoneValues weights = ((zones.x - static_cast<double>(cell.x)).square() +
-                                          (zones.y - static_cast<double>(cell.y)).square() + 100)
-                                             .inverse();
-      const double share = 1 / weights.sum();
-      column[row] = std::max(column[row] - share * (weights * background).sum(),
-                             share * (weights * noise).sum() / 2);
-      ++row;
-    }
+  std::vector<detail::ZoneLevels> levels(values.cols());
+  const bool finished = parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
+    levels[array].measure(zones, detail::array_of(values, array));
   });
+  if (!finished) return;
+  const auto subtract = [&](tiles::Rows rows) {
+    detail::subtract_zones(values.middleRows(rows.first, rows.count), &cells[rows.first], zones,
+                           levels);
+  };
+  tiles::for_each_chunk(values.rows(), execution.threads, subtract, detail::mas_tile_rows);
 }
 
 }  // namespace factome::farms

@@ -70,7 +70,8 @@ class SetBlock {
       // Arrays lie too far apart for the processor to foresee the next.
       const double* ahead = values.col(std::min(index + 4, arrays_ - 1)).data();
       for (Index lane = 0; lane < lanes(); ++lane) {
-        for (Index probe = 0; probe < probes_; probe += lane_count)
+        for (Index probe = 0; probe < probes_; probe += 8)  // A line of the cache.
+
           __builtin_prefetch(ahead + first_row(lane) + probe);
       }
       gather(values.col(index).data(), array(index));
@@ -108,7 +109,7 @@ inline bool for_each_block(const Check& check, const MatrixView<double>& values,
   const Indices order = ascending_order(sizes);
   std::vector<std::span<const Index>> shares;  // Each pays once for its buffers and networks.
   for (auto first = order.begin(); first != order.end(); first += std::ssize(shares.back())) {
-    const auto limit = first + std::min(order.end() - first, 32 * lane_count);
+    const auto limit = first + std::min(order.end() - first, Index{256});
     shares.emplace_back(
         first, std::find_if(first, limit, [&](Index set) { return sizes[set] != sizes[*first]; }));
   }

@@ -81,8 +81,10 @@ inline Indices best_fitting(const MatrixView<double>& values, const VsnFit& fit,
   for (int round = 0; round < rounds && monitor.proceed(); ++round, monitor.finish_item()) {
     if (round > 0) rows = detail::best_fitting(values, fit, options);
     detail::VsnLikelihood likelihood(values, rows, units, options.execution.threads);
+    // A round that only chooses probes needs fewer digits.
+    const double precision = round + 1 < rounds ? 1e-9 : 1e-13;
     const Minimum minimum = minimise_lbfgs(likelihood, x,
-                                           {.tolerance = 1e-13 * likelihood.cells(),
+                                           {.tolerance = precision * likelihood.cells(),
                                             .max_evaluations = 200,
                                             .max_move = 1,
                                             .noise = 1e-13 * likelihood.cells()},

@@ -36,9 +36,22 @@ struct VsnTile {
     means = residuals.rowwise().mean();
     residuals.colwise() -= means;
   }
+
+  /// The sum of log A; one logarithm serves the product of many arrays.
+  [[nodiscard]] double log_jacobian() const {
+    Eigen::ArrayXd product = Eigen::ArrayXd::Ones(slope.rows());
+    double sum = 0;
+    for (Index array = 0; array < slope.cols(); ++array) {
+      product *= slope.col(array);
+      if (array + 1 < slope.cols() && product.minCoeff() > 1e-150) continue;
+      sum += product.log().sum();
+      product.setOnes();
+    }
+    return sum;
+  }
 };
 
-inline constexpr Index vsn_tile_rows = 256;
+inline constexpr Index vsn_tile_rows = 96;
 
 inline std::span<const Index> vsn_tile(const Indices& rows, Index tile) {
   const Index first = tile * vsn_tile_rows;
@@ -75,7 +88,7 @@ class VsnLikelihood {
     parallel_for(tiles.cols(), {.threads = threads_}, [&](Index item, Monitor&) {
       const VsnTile tile(values_, vsn_tile(rows_, item), a, b);
       auto sums = tiles.col(item);
-      sums.head(2) << tile.residuals.square().sum(), tile.slope.log().sum();
+      sums.head(2) << tile.residuals.square().sum(), tile.log_jacobian();
       for (Index array = 0; array < arrays_; ++array) {
         const auto y = tile.y.col(array);
         const auto fit = tile.slope.col(array) * tile.residuals.col(array);

@@ -1,0 +1,46 @@
+#pragma once
+#include <algorithm>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <factome/core/matrix.hpp>
+#include <numbers>
+
+// Arrays that fill one vector register. Wider ones would push a loop's values out of the registers.
+
+namespace factome {
+
+inline constexpr int register_bytes = std::max(16, EIGEN_MAX_ALIGN_BYTES);
+inline constexpr bool has_32_registers = register_bytes == 64;
+
+template <std::floating_point Scalar>
+using Pack = Eigen::Array<Scalar, register_bytes / sizeof(Scalar), 1>;
+
+using Lanes = Pack<double>;
+inline constexpr Index lane_count = Lanes::SizeAtCompileTime;
+
+[[nodiscard]] constexpr Index round_up(Index count, Index multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
+/// exp(x) to a relative 1e-15, for x from -700 to 700. Without Eigen's division and its care for
+/// the extremes, it takes under half the time.
+template <int Size>
+[[nodiscard, gnu::flatten]] Eigen::Array<double, Size, 1> bounded_exp(
+    const Eigen::Array<double, Size, 1>& x) {
+  using Values = Eigen::Array<double, Size, 1>;
+  const Values count = (x * std::numbers::log2e).rint();
+  Values powers = count + (0x1p52 + 1023);  // Its low bits are the exponent of 2^count.
+  const Values r =
+      x - count * 0x1.62e42fefa38p-1 - count * 0x1.ef35793c7673p-45;  // ln 2 in two parts.
+  const Values square = r * r;
+  Values even = square * (1.0 / 479'001'600) + 1.0 / 3'628'800;
+  Values odd = square * (1.0 / 39'916'800) + 1.0 / 362'880;
+  even = (((even * square + 1.0 / 40'320) * square + 1.0 / 720) * square + 1.0 / 24) * square + 0.5;
+  odd = (((odd * square + 1.0 / 5040) * square + 1.0 / 120) * square + 1.0 / 6) * square + 1;
+  for (int lane = 0; lane < Size; ++lane)
+    powers(lane) = std::bit_cast<double>(std::bit_cast<std::uint64_t>(powers(lane)) << 52);
+  return (1 + (even * square + odd * r)) * powers;
+}
+
+}  // namespace factome

@@ -1,0 +1,18 @@
+#include <factome/core/lanes.hpp>
+#include <factome/core/random.hpp>
+
+#include "support/test.hpp"
+
+TEST_CASE("bounded_exp is the standard library's exp, to the last digit or so", "[lanes]") {
+  Random random(1);
+  double worst = 0;
+  for (int draw = 0; draw < 20'000; ++draw) {
+    const Eigen::Array4d x(1400 * random.uniform() - 700, random.normal(), 1e-9 * random.normal(),
+                           draw % 2 == 0 ? 700 : -700);
+    const Eigen::Array4d found = bounded_exp<4>(x);
+    for (Index lane = 0; lane < 4; ++lane)
+      worst = std::max(worst, std::abs(found(lane) / std::exp(x(lane)) - 1));
+  }
+  CHECK(worst < 1e-15);
+  CHECK(bounded_exp<4>(Eigen::Array4d::Zero())(0) == 1);
+}
