@@ -34,7 +34,7 @@ void add_peak() {
   constexpr Index steps = 1'000'000;
   add_prepared(
       text("peak", precision<Scalar>), [] { return [] { return multiply_add<Scalar>(steps); }; },
-      24.0 * steps * Pack<Scalar>::SizeAtCompileTime);
+      24.0 * steps * register_bytes / sizeof(Scalar));
 }
 
 /// A gradient pass on a shared grid. For each feature and node: 5 operations for the normaliser, 9
@@ -87,7 +87,8 @@ void add_farms() {
     const auto starts = std::make_shared<Indices>(all_indices(lane_count + 1));
     const auto sets = std::make_shared<Indices>(all_indices(lane_count));
     for (Index& start : *starts) start *= probes;
-    const auto block = std::make_shared<farms::detail::SetBlock>(*starts, probes, arrays);
+    const auto block =
+        std::make_shared<farms::detail::SetBlock>(*starts, Index{probes}, Index{arrays});
     block->choose(*sets);
     block->gather(Random(1).normals(lane_count * probes, arrays));
     return [starts, sets, block] {
@@ -105,13 +106,15 @@ void add_ica() {
   constexpr Index rows = 19'200;
   constexpr Index components = 20;
   const auto make = [] {
-    return [whitened = tiles::Padded<Scalar>{
-                Random(1).normals(rows + tiles::strip_rows<Scalar>, components).cast<Scalar>(),
-                rows}] {
-      return stats::detail::moments(whitened, Matrix<double>::Identity(components, components),
-                                    stats::Contrast::logcosh, true, 1)
-          .slope(0);
-    };
+    return
+        [whitened = tiles::Padded<Scalar>{Random(1)
+                                              .normals(rows + tiles::strip_rows<Scalar>, components)
+                                              .template cast<Scalar>(),
+                                          rows}] {
+          return stats::detail::moments(whitened, Matrix<double>::Identity(components, components),
+                                        stats::Contrast::logcosh, true, 1)
+              .slope(0);
+        };
   };
   add_prepared(text("shaving, an iteration of ICA", precision<Scalar>), make,
                rows * components * (4 * components + 30));

@@ -1,3 +1,4 @@
+#include <factome/cfa/ranked_scores.hpp>
 #include <factome/io/targets.hpp>
 #include <factome/stats/ranks.hpp>
 
@@ -131,4 +132,13 @@ TEST_CASE("variable genes make noise factors overlap far beyond expectation", "[
     top.resize(count);
     CHECK(cfa::detail::most_extreme(scores, count) == pick(top, ascending_order(top)));
   }
+}
+
+TEST_CASE("kept scores are ranked and averaged without the genes that lack them", "[cfa]") {
+  constexpr double missing = missing_value<>;
+  cfa::Factors factors;
+  factors.noise = {1, 2, 3};
+  factors.scores = Matrix<double>{{9, 1, -3}, {missing, missing, missing}, {-9, -1, 5}};
+  CHECK(cfa::genes_by_score(factors.scores.col(0)) == Indices{2, 0});
+  CHECK(cfa::kept_noise_curve(factors) == std::vector<double>{-2, 3});
 }

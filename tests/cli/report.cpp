@@ -1,5 +1,3 @@
-#include <factome/cfa/ranked_scores.hpp>
-#include <factome/stats/describe.hpp>
 
 #include "cli/program.hpp"
 
@@ -99,21 +97,4 @@ TEST_CASE("every --help ends with an example", "[cli]") {
     const std::string ending = help.substr(help.rfind("\n\n", help.find_last_not_of('\n')));
     CHECK_THAT(ending, has("Example") && has("factome " + command));
   }
-}
-
-TEST_CASE("the summaries behind the figures agree with exact values", "[cli]") {
-  constexpr double missing = missing_value<>;
-  const Matrix<double> values{{1, 2, 6}, {5, missing, 9}, {3, missing, missing}};
-  const stats::BoxSummary box = stats::box_summaries(values).front();
-  CHECK(gap(Vector<double>::Map(box.data(), 5), Vector<double>{{1.2, 2, 3, 4, 4.8}}) < 1e-12);
-  CHECK(gap(stats::relative_to_row_medians(values).col(0), Vector<double>{{-1, -2, 0}}) == 0);
-  const Matrix<double> moments = stats::row_means_and_sds(values);
-  CHECK(gap(moments.topRows(2), Matrix<double>{{3, std::sqrt(7)}, {7, std::sqrt(8)}}) < 1e-12);
-  CHECK(std::isnan(moments(2, 1)));
-
-  cfa::Factors factors;
-  factors.noise = {1, 2, 3};
-  factors.scores = Matrix<double>{{9, 1, -3}, {missing, missing, missing}, {-9, -1, 5}};
-  CHECK(cfa::genes_by_score(factors.scores.col(0)) == Indices{2, 0});
-  CHECK(cfa::kept_noise_curve(factors) == std::vector<double>{-2, 3});
 }

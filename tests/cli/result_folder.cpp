@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "cli/program.hpp"
 
 TEST_CASE("an earlier result is replaced only with --force, and other files never", "[cli]") {
@@ -36,9 +38,18 @@ TEST_CASE("a run that fails or is interrupted leaves the earlier result whole", 
   CHECK(place.shell("trap '' XFSZ; ulimit -f 8; factome efa --calls data/calls.tsv --factors 1 -o "
                     "out --force") == 1);
   CHECK_THAT(place.printed, has("cannot be written"));
-  CHECK(place.shell("factome efa --calls data/calls.tsv --starts 9999 -o out --force & "
-                    "until [ -d out/.factome-partial-0 ]; do sleep 0.01; done; kill $!; wait $!") ==
-        1);
-  CHECK_THAT(place.printed, has("interrupted"));
+  for (const char* signal : {"INT", "TERM"}) {
+    CHECK(place.shell(text("factome efa --calls data/calls.tsv --starts 9999 -o out --force & "
+                           "until [ -d out/.factome-partial-0 ]; do sleep 0.01; done; kill -",
+                           signal, " $!; wait $!")) == 1);
+    CHECK_THAT(place.printed, has("interrupted"));
+  }
+
+  // Root writes anywhere unless it gives up that right.
+  const char* const as_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override " : "";
+  CHECK(place.shell(text("chmod a-w out; ", as_user,
+                         "factome efa --calls data/calls.tsv -o out --force")) == 1);
+  CHECK_THAT(place.printed, has("out: cannot be written"));
+  place.shell("chmod u+w out");
   CHECK(place.tables("out") == before);
 }

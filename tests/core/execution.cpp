@@ -42,3 +42,14 @@ TEST_CASE("the first item's exception is the one rethrown", "[execution]") {
   };
   CHECK_REFUSED(parallel_for(50, {.threads = threads}, work), "item 3.");
 }
+
+TEST_CASE("an exception from the progress callback cancels all threads, and is passed on",
+          "[execution]") {
+  int calls = 0;
+  const Execution execution{
+      3, [&](Index, Index) { return ++calls < 5 ? true : throw InvalidInput("host's interrupt"); }};
+  const auto wait = [](Index, Monitor& monitor) {
+    while (monitor.proceed()) std::this_thread::yield();
+  };
+  CHECK_REFUSED(parallel_for(100, execution, wait), "host's interrupt");
+}

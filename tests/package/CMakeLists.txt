@@ -1,0 +1,20 @@
+# A project outside factome. ROUTE says how it gets the library, and FROM where.
+cmake_minimum_required(VERSION 3.25)
+project(outside LANGUAGES CXX)
+
+if(ROUTE STREQUAL "find_package")
+  find_package(factome 0.1 REQUIRED ${COMPONENTS} PATHS ${FROM} NO_DEFAULT_PATH)
+elseif(ROUTE STREQUAL "add_subdirectory")
+  add_subdirectory(${FROM} factome)
+else()
+  include(FetchContent)
+  FetchContent_Declare(factome GIT_REPOSITORY ${FROM} GIT_TAG main)
+  FetchContent_MakeAvailable(factome)
+endif()
+
+add_executable(with_models with_models.cpp)
+target_link_libraries(with_models PRIVATE factome::factome)
+if(NOT CMAKE_DISABLE_FIND_PACKAGE_ZLIB)
+  add_executable(with_io with_io.cpp)
+  target_link_libraries(with_io PRIVATE factome::io)
+endif()
