@@ -31,6 +31,7 @@ void print_counts(const std::string& label, const stats::AncovaResult& tests, Fi
 stats::AncovaResult test_scores(const Matrix<double>& expression, const Pathways& data,
                                 const std::function<Vector<double>(Index)>& scores) {
   std::vector<stats::Hypothesis> hypotheses;
+  hypotheses.reserve(data.rows.size());
   for (Index set = 0; const Indices& rows : data.rows) hypotheses.push_back({rows, scores(set++)});
   return stats::global_ancova(expression, hypotheses,
                               {.permutations = 19'999, .execution = all_cores});
@@ -62,6 +63,7 @@ void print_study(const io::Path& folder) {
   const Pathways data(folder);
   const auto calls = read_published_calls(folder / "calls-pollack2002", ".tsv.gz");
   std::vector<efa::FeatureSet> sets;
+  sets.reserve(data.rows.size());
   for (std::size_t set = 0; const Indices& rows : data.rows)
     sets.push_back({rows, key_of(data.sets[set++].name)});
   const auto fits = efa::fit_sets(calls, sets, {.execution = all_cores});

@@ -17,5 +17,6 @@ TEST_CASE("cfa takes matrices in any layout, from several threads at once", "[cf
 TEST_CASE("a matrix that is moved into cfa is not copied", "[cfa]") {
   Matrix<double> values = cfa::simulate({.genes = 50}).log_ratios;
   const double* const storage = values.data();
-  CHECK(cfa::ratios(std::move(values)).values.data() == storage);
+  const cfa::Data data = cfa::ratios(std::move(values));
+  CHECK(data.values.data() == storage);
 }

@@ -31,8 +31,10 @@ template <int Size>
   using Values = Eigen::Array<double, Size, 1>;
   const Values count = (x * std::numbers::log2e).rint();
   Values powers = count + (0x1p52 + 1023);  // Its low bits are the exponent of 2^count.
-  const Values r =
-      x - count * 0x1.62e42fefa38p-1 - count * 0x1.ef35793c7673p-45;  // ln 2 in two parts.
+  // The leading part of ln 2 has so few bits that its products are exact.
+  constexpr double leading = 355.0 / 512;
+  constexpr double rest = -2.121944400546905827679e-4;
+  const Values r = x - count * leading - count * rest;
   const Values square = r * r;
   Values even = square * (1.0 / 479'001'600) + 1.0 / 3'628'800;
   Values odd = square * (1.0 / 39'916'800) + 1.0 / 362'880;

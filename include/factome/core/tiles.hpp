@@ -102,7 +102,7 @@ template <std::floating_point Scalar>
                                          const MatrixView<Scalar>& right,
                                          Eigen::Ref<Matrix<double>> sum, Part part = Part::whole) {
   constexpr int side = has_32_registers ? 5 : 3;
-  constexpr Index panel = 120;  // So many columns stay in the second-level cache.
+  constexpr Index panel = 60;  // So many columns stay in a second-level cache of 512 kB.
   for (Index first = 0; first < left.cols(); first += panel) {
     const Index end = std::min(first + panel, left.cols());
     for (Index b = 0; b < right.cols(); b += side) {

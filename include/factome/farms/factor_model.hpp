@@ -35,7 +35,7 @@ class FactorModel {
         regression_(options.laplacian ? block.arrays() : probes_),
         covariances_(probes_) {}
 
-  FactorEstimate run() {
+  [[gnu::flatten]] FactorEstimate run() {
     FactorEstimate estimate{loadings_, noise_, regression_};
     if (options_.laplacian) {
       start_spreads();
@@ -79,14 +79,18 @@ class FactorModel {
     return sum;
   }
 
+  [[nodiscard]] std::array<Index, 4> four_rows(Index top) const {
+    const Index last = probes_ - 1;
+    return {top, std::min(top + 1, last), std::min(top + 2, last), std::min(top + 3, last)};
+  }
+
   /// C, without negative entries. Four rows at a time share each load.
   void correlate() {
     const Index n = probes_;
     const Index arrays = block_.arrays();
     correlations_.resize(n * n);
     for (Index top = 0; top < n; top += 4) {
-      const std::array rows{top, std::min(top + 1, n - 1), std::min(top + 2, n - 1),
-                            std::min(top + 3, n - 1)};
+      const std::array<Index, 4> rows = four_rows(top);
       for (Index column = 0; column < rows.back(); ++column) {
         std::array<Lanes, 4> sums{Lanes::Zero(), Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
         for (const Lanes *x = block_.array(0), *end = x + arrays * n; x != end; x += n) {
@@ -113,8 +117,19 @@ class FactorModel {
   Lanes expect_gaussian(const Lanes& information) {
     const Lanes variance = (1 + information).inverse();
     for (Index probe = 0; probe < probes_; ++probe) regression_[probe] = ratios_[probe] * variance;
-    for (Index probe = 0; probe < probes_; ++probe)
-      covariances_[probe] = dot(regression_, &correlations_[probe * probes_]);
+    // Four sums at a time do not wait for each other. The last rows may be done twice.
+    for (Index top = 0; top < probes_; top += 4) {
+      const std::array<Index, 4> rows = four_rows(top);
+      std::array<Lanes, 4> sums{Lanes::Zero(), Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
+      const Lanes* column = correlations_.data();
+      for (const Lanes& weight : regression_) {
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; ++row) sums[row] += weight * column[rows[row]];
+        column += probes_;
+      }
+#pragma GCC unroll 4
+      for (int row = 0; row < 4; ++row) covariances_[rows[row]] = sums[row];
+    }
     return variance + dot(regression_, covariances_.data());
   }
 
@@ -145,16 +160,17 @@ class FactorModel {
     Lanes change = Lanes::Zero();
     Lanes largest = Lanes::Zero();
     for (Index probe = 0; probe < probes_; ++probe) {
-      const Lanes old = noise_[probe];
+      const Lanes& old = noise_[probe];
       const Lanes pull = old * precision_;
       // The floor also keeps collapsing loadings from becoming slow, subnormal numbers.
       const Lanes loading =
           ((covariances_[probe] + pull * options_.mu) / (moment + pull).max(tiny)).max(tiny);
       loadings_[probe] = loading;
-      noise_[probe] =
+      const Lanes noise =
           (1 - covariances_[probe] * loading + pull * loading * (options_.mu - loading)).max(tiny);
-      change = change.max((noise_[probe] - old).abs());
+      change = change.max((noise - old).abs());
       largest = largest.max(old);
+      noise_[probe] = noise;
     }
     return change / largest;
   }

@@ -72,7 +72,8 @@ class TableText {
     Decimal* const decimals = decimals_.data();
     for (Index first = 0; first < values.size(); first += batch) {
       const Index count = std::min(batch, values.size() - first);
-      for (Index index = 0; index < count; ++index) decimals[index].convert(values(first + index));
+      for (Index index = 0; index < count; ++index) decimals[index].round(values(first + index));
+      for (Index index = 0; index < count; ++index) decimals[index].spell();
       for (Index index = 0; index < count; ++index) {
         out = decimals[index].write(out);
         *out++ = '\t';

@@ -32,7 +32,7 @@ void show_set_ranking(Page& page, const EfaFindings& findings);
 void show_associations(Page& page, const EfaFindings& findings);
 
 std::string cluster_finding(const ShaveFindings& findings);
-void show_cluster_maps(Page& page, const ShaveFindings& findings, Index cluster);
+void show_cluster_maps(Page& page, const ShaveFindings& findings, Index number);
 void show_cluster_places(Page& page, const ShaveFindings& findings);
 
 }  // namespace factome::cli::report
