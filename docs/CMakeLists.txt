@@ -4,7 +4,7 @@ add_custom_target(api
           doxygen docs/Doxyfile
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-if(NOT FACTOME_TESTS)
+if(NOT FACTOME_TESTS OR NOT CMAKE_BUILD_TYPE STREQUAL "Release")
   return()
 endif()
 

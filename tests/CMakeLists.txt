@@ -9,6 +9,8 @@ else()
   set_target_properties(test_main PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
+set(FACTOME_TEST_FILTER "~[published]" CACHE STRING "Which tests CTest runs, as Catch2 takes it")
+
 # One test program from the given folders. As a unity build it compiles its model only once.
 function(factome_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg PUBLISHED "" FOLDERS)
@@ -21,7 +23,7 @@ function(factome_add_tests name)
   target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
   target_compile_definitions(test_${name} PRIVATE
     FACTOME_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-  add_test(NAME ${name} COMMAND test_${name} "~[published]")
+  add_test(NAME ${name} COMMAND test_${name} ${FACTOME_TEST_FILTER})
   if(arg_PUBLISHED)
     add_test(NAME ${name}_published COMMAND sh -c
       [[test -n "$FACTOME_DATA" || exit 77; exec "$0" "[published]"]] $<TARGET_FILE:test_${name}>)

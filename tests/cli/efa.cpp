@@ -70,7 +70,7 @@ TEST_CASE("efa takes six states, weights, symbols and a choice of factors", "[cl
             " --double-loss data/double_loss.tsv --double-gain data/double_gain.tsv "
             "--amplification data/amplification.tsv --choose aic -o soft");
   place.run("efa --calls data/calls.tsv --choose aic -o hard");
-  CHECK(place.tables("soft") == place.tables("hard"));
+  CHECK(place.same_tables("soft", "hard"));
   CHECK(place.column("hard/sets.tsv", "factors") == Names{"1"});
   CHECK(place.column("hard/scores.tsv", "factor2") == Names(60, "NA"));
 

@@ -16,7 +16,7 @@ TEST_CASE("farms gives one result from scans or a matrix, and again from a froze
   place.run("farms --cdf data/probe_map.tsv data -o two --threads 2");
   CHECK(contents(place / "two/expression.tsv") == expression);
   place.run("farms --model one/frozen.model data -o again");
-  CHECK((place.tables("again") == place.tables("two")));
+  CHECK(place.same_tables("again", "two"));
   place.run("farms --model one/frozen.model data/array5.CEL -o alone");
   CHECK(place.column("alone/expression.tsv", "array5") ==
         place.column("one/expression.tsv", "array5"));

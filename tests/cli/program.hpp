@@ -38,7 +38,7 @@ struct Workplace : Scratch {
     return nlohmann::json::parse(contents(*this / folder / "summary.json"));
   }
 
-  /// The bytes of every table in a folder.
+  /// The bytes of every file in a folder but the summary.
   [[nodiscard]] std::map<std::string, std::string> tables(const std::string& folder) const {
     std::map<std::string, std::string> files;
     for (const auto& entry : std::filesystem::directory_iterator(*this / folder)) {
@@ -46,6 +46,15 @@ struct Workplace : Scratch {
         files[entry.path().filename()] = contents(entry.path());
     }
     return files;
+  }
+
+  /// Whether two results have the same tables. Their reports may name different inputs.
+  [[nodiscard]] bool same_tables(const std::string& folder, const std::string& other) const {
+    auto first = tables(folder);
+    auto second = tables(other);
+    first.erase("report.html");
+    second.erase("report.html");
+    return !first.empty() && first == second;
   }
 
   [[nodiscard]] Names column(const std::string& file, const std::string& name) const {

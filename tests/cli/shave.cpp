@@ -86,7 +86,7 @@ TEST_CASE("shave follows an outcome, and names what is wrong with its arguments"
   place.run(shave_inputs() +
             " --permutations 0 --resamples 0 --samples samples.csv --group kind -o few");
   CHECK(place.summary("few")["matched"]["groups"]["a"] == 2);
-  CHECK_THAT(place.printed, has(R"(37 samples have no "kind")") && has(R"(only one sample ("b"))"));
+  CHECK_THAT(place.printed, has(R"(37 samples have no "kind")") && has(R"(only one sample ("B"))"));
 
   const std::vector<std::pair<std::string, std::string>> refusals{
       {" --samples samples.csv --group sort", R"(no column is called "sort")"},
