@@ -56,7 +56,7 @@ class TridiagonalQr {
       StripEntry carried = *entry;
       for (; entry != first; --entry) {
         const auto [cosine, sine] = *--turn;
-        const StripEntry before = entry[-1];
+        const StripEntry& before = entry[-1];  // GCC would copy it by halves, and stall.
         *entry = sine * before + cosine * carried;
         carried = cosine * before - sine * carried;
       }
