@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <factome/core/load_ahead.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
 #include <utility>
@@ -50,8 +51,14 @@ template <std::uint32_t Count, std::size_t... Step>
                                std::index_sequence<Step...> /*steps*/) {
   std::array<Lanes, Count> run;
 #pragma GCC unroll 16
-  for (Index item = 0; item < Index{Count}; ++item)
-    run[item] = item < count ? first[item * stride] : Lanes::Constant(infinity).eval();
+  for (Index item = 0; item < Index{Count}; ++item) {
+    // A conditional expression would make a temporary, which GCC copies by halves, and stalls on.
+    if (item < count) {
+      run[item] = first[item * stride];
+    } else {
+      run[item].setConstant(infinity);
+    }
+  }
   (exchange(run[sorting_network<Count>[Step].low], run[sorting_network<Count>[Step].high]), ...);
 #pragma GCC unroll 16
   for (Index item = 0; item < Index{Count}; ++item) sorted[item] = run[item];
@@ -91,8 +98,9 @@ class MedianNetwork {
                             std::make_index_sequence<19>());
       }
     }
-    for (const detail::Exchange pair : merges_)
+    visit_loading_ahead(merges_, [sorted](detail::Exchange pair) {
       detail::exchange(sorted[pair.low], sorted[pair.high]);
+    });
     return (sorted[count_ / 2] + sorted[(count_ - 1) / 2]) / 2;
   }
 

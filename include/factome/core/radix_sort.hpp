@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <factome/core/load_ahead.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/median.hpp>
 #include <numeric>
@@ -52,17 +53,19 @@ class RadixSorter {
     });
     std::vector<std::uint32_t> low(mask + 1);
     std::vector<std::uint32_t> high(mask + 1);
-    for (const std::uint32_t key : keys_) {
+    visit_loading_ahead(keys_, [&](std::uint32_t key) {
       ++low[key & mask];
       ++high[key >> digit_bits];
-    }
+    });
     std::exclusive_scan(low.begin(), low.end(), low.begin(), 0U);
     std::exclusive_scan(high.begin(), high.end(), high.begin(), 0U);
-    for (std::uint64_t place = 0; const std::uint32_t key : keys_) {
+    std::uint64_t place = 0;
+    visit_loading_ahead(keys_, [&](std::uint32_t key) {
       by_low_digit_[low[key & mask]++] = std::uint64_t{key >> digit_bits} << 32 | place++;
-    }
-    for (const std::uint64_t entry : by_low_digit_)
+    });
+    visit_loading_ahead(by_low_digit_, [&](std::uint64_t entry) {
       order_[high[entry >> 32]++] = static_cast<std::uint32_t>(entry);
+    });
   }
 
   /// Gives up if the values crowd into a small part of their range.

@@ -60,15 +60,17 @@ inline std::span<double> array_of(Intensities& values, Index array) {
 }
 
 /// In whole vectors, so that a value's logarithm does not depend on its address.
-inline void take_log2(std::span<double> values) {
+[[gnu::flatten]] inline void take_log2(std::span<double> values) {
   using Tile = Eigen::Array<double, 64, 1>;
-  for (std::size_t first = 0; first < values.size(); first += Tile::SizeAtCompileTime) {
-    const std::size_t count = std::min<std::size_t>(Tile::SizeAtCompileTime, values.size() - first);
-    Tile tile = Tile::Ones();
-    std::copy_n(&values[first], count, tile.data());
-    tile = tile.log() * std::numbers::log2e;
-    std::copy_n(tile.data(), count, &values[first]);
-  }
+  constexpr std::size_t size = Tile::SizeAtCompileTime;
+  const auto convert = [](double* first) {
+    Tile::Map(first) = Tile::Map(first).log() * std::numbers::log2e;
+  };
+  for (; values.size() >= size; values = values.subspan(size)) convert(values.data());
+  Tile rest = Tile::Ones();
+  std::copy(values.begin(), values.end(), rest.data());
+  convert(rest.data());
+  std::copy_n(rest.data(), values.size(), values.begin());
 }
 
 inline void undo_log2(Intensities values) {

@@ -29,7 +29,9 @@ inline void polish_block(SetBlock& block, Polish& result) {
       for (Index probe = 0; probe < probes; ++probe) residuals[probe] -= steps[probe];
       const Lanes step = running * block.median_over_probes(residuals);
       array_effects[array] += step;
-      for (Index probe = 0; probe < probes; ++probe) total += (residuals[probe] -= step).abs();
+      Lanes sum = Lanes::Zero();  // Apart from the total, so that it stays in a register.
+      for (Index probe = 0; probe < probes; ++probe) sum += (residuals[probe] -= step).abs();
+      total += sum;
     }
     running *= (total > 0 && (1 - last_total / total).abs() >= 0.01).cast<double>();
     last_total = total;
