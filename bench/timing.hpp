@@ -70,7 +70,8 @@ struct Sizes {
   Shape usual;
 };
 
-/// Times a job when it is tiny, when usual, and at ten times the usual features and samples.
+/// Times a job when it is tiny, when usual, at ten times the usual features and samples, and
+/// "beyond" at a hundred times the features.
 inline void survey(const std::string& name, Sizes sizes, const std::function<Job(Shape)>& make) {
   const auto add_size = [&](const char* size, Shape shape) {
     add_prepared(factome::text(name, '/', size, ':', shape.features, 'x', shape.samples),
@@ -79,6 +80,7 @@ inline void survey(const std::string& name, Sizes sizes, const std::function<Job
   add_size("tiny", sizes.tiny);
   add_size("usual", sizes.usual);
   add_size("features", {10 * sizes.usual.features, sizes.usual.samples});
+  add_size("beyond", {100 * sizes.usual.features, sizes.usual.samples});
   add_size("samples", {sizes.usual.features, 10 * sizes.usual.samples});
 }
 
