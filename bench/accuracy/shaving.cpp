@@ -29,9 +29,9 @@ constexpr std::array<std::pair<const char*, shaving::Procedure>, 9> procedures{
      {"GSVD shared", gsvd_at(Angle::shared)}}};
 
 void print_recall() {
-  std::puts("Recall of 50 planted genes over 20 seeds: decoy; dense; dense at amplitude 1.2");
+  std::puts("Recall of 50 planted genes over 20 seeds: decoy; dense; dense at effect 1.2");
   const std::vector<shaving::SimulationOptions> designs{
-      {}, {.background = Background::dense}, {.background = Background::dense, .amplitude = 1.2}};
+      {}, {.background = Background::dense}, {.background = Background::dense, .effect = 1.2}};
   const auto print_row = [&](const char* name, const shaving::Procedure& procedure, Index seeds) {
     std::printf("  %-18s", name);
     for (const auto& design : designs)
@@ -47,10 +47,10 @@ void print_recall() {
 }
 
 void print_supervision() {
-  std::printf("Recall at amplitude 0.5 with the pattern as outcome; supervision 0, 0.5, 0.9:");
+  std::printf("Recall at effect 0.5 with the pattern as outcome; supervision 0, 0.5, 0.9:");
   for (const double weight : {0.0, 0.5, 0.9}) {
     const auto recall = [&](std::uint64_t seed) {
-      const auto data = studies::draw({.amplitude = 0.5}, seed);
+      const auto data = studies::draw({.effect = 0.5}, seed);
       const auto result = studies::fit(data, {.outcome = data.patterns, .supervision = weight});
       return studies::recall(result.clusters[0].members, data.modules[0]);
     };
@@ -72,7 +72,7 @@ void print_rejections() {
     null.background = Background::dense;
     print_rate(text(samples, " samples, dense"), null, {.permutations = 199}, 800);
   }
-  print_rate("second cluster, after a true first", {.amplitude = 1.2},
+  print_rate("second cluster, after a true first", {.effect = 1.2},
              {.clusters = 2, .permutations = 199}, 800);
   // From here on each permutation needs a new fit, so the data sets are small.
   shaving::SimulationOptions small{.genes = 200, .background = Background::dense, .modules = 0};

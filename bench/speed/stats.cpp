@@ -47,7 +47,8 @@ void add_survey() {
                return stats::global_ancova(values, hypotheses).sets[0].p;
              });
   survey_use("stats::enrichment", many_genes, [](const auto& values, const auto& sets) {
-    return stats::enrichment(values.rows(), all_indices(1 + values.rows() / 20), sets)[0].p;
+    return stats::enrichment(values.rows(), all_indices(1 + values.rows() / 20), sets)[0]
+        .adjusted_p;
   });
   survey_use("stats::residual_expression", many_genes, [](const auto& values, const auto&) {
     return stats::residual_expression(values, values)(0);
@@ -64,6 +65,12 @@ void add_survey() {
   });
   survey_use("genome::check_pairing", many_genes, [](const auto& values, const auto&) {
     return genome::check_pairing(values, values).gene_correlation;
+  });
+  // A yardstick: how much slower memory is than the cache.
+  survey_use("a plain copy", {{16, 8}, {20'000, 24}}, [](const auto& values, const auto&) {
+    Matrix<double> copy = owned_copy(values);
+    benchmark::DoNotOptimize(copy.data());
+    return copy(0);
   });
   survey("stats::ward", {{1, 8}, {1, 100}}, [](Shape shape) {
     const Matrix<double> half = Random(1).normals(shape.samples, shape.samples).cwiseAbs();

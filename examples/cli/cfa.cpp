@@ -35,10 +35,11 @@ cfa::Data prepare(Run& run, const CfaArguments& arguments, Experiment& experimen
     experiment.hybridisation = std::move(arrays.hybridisation);
     return std::move(arrays.data);
   }
-  if (!arguments.files.ratios.empty()) return cfa::ratios(std::move(values));
+  const Execution execution = run.execution("Preparing the values");
+  if (!arguments.files.ratios.empty()) return cfa::ratios(std::move(values), {}, execution);
   if (arguments.files.scale != genome::ExpressionScale::counts)
-    return cfa::one_channel(std::move(values));
-  cfa::Counts counts = cfa::counts(std::move(values), arguments.files.filter);
+    return cfa::one_channel(std::move(values), execution);
+  cfa::Counts counts = cfa::counts(std::move(values), arguments.files.filter, execution);
   for (Index sample = 0; const std::string& name : experiment.arrays) {
     run.summary("size_factors")[name] = counts.size_factors(sample++);
   }
@@ -72,8 +73,8 @@ std::string outcome(const cfa::Result& result, const Names& lists, const cfa::Op
   std::string line = text("Confirmed ", result.factors.confirmed.size(), " of ",
                           result.factors.all.size(), " factors");
   for (std::size_t list = 0; list < result.selected.size(); ++list) {
-    line += text(list == 0 ? "; selected " : ", ", result.selected[list].size(),
-                 list == 0 ? " genes for " : " for ",
+    line += text(list == 0 ? "; selected " : ", ",
+                 counted(std::ssize(result.selected[list]), list == 0 ? "gene" : ""), " for ",
                  options.rule == cfa::Rule::paper ? "factor " : "", lists[list]);
   }
   const bool tested = options.rule == cfa::Rule::calibrated && !result.selected.empty();
@@ -81,9 +82,14 @@ std::string outcome(const cfa::Result& result, const Names& lists, const cfa::Op
 }
 
 void run_cfa(const CLI::App& command, CfaArguments& arguments) {
+  refuse_if_idle(command, "--fdr", arguments.options.rule == cfa::Rule::paper,
+                 "on the paper's rule");
+  for (const char* filter : {"--min-reads", "--min-samples"})
+    refuse_if_idle(command, filter, arguments.files.scale != genome::ExpressionScale::counts,
+                   "without --expression-scale counts");
   Run run(command, arguments.common, cfa_files());
   Experiment experiment = read_experiment(run, arguments.files);
-  const cfa::Design design = read_design(run, arguments.design, experiment.targets);
+  const cfa::Design design = read_design(arguments.design, experiment.targets);
   const cfa::Result result = analyse(run, arguments, experiment, design);
   stop_if_interrupted();
   for (const std::string& warning : result.diagnostics.warnings) run.warn(warning);
@@ -97,7 +103,7 @@ void run_cfa(const CLI::App& command, CfaArguments& arguments) {
 
 /// Returns --expression.
 CLI::Option* add_experiment_arguments(CLI::App& command, ExperimentFiles& files) {
-  add_input(command, "--targets", files.targets,
+  add_input(command, "--targets,--samples", files.targets,
             "A row for each array: its name or scanner file, and its samples in Cy3 and Cy5")
       ->required();
   auto* red = add_input(command, "--red", files.red, "Cy5 intensities, spots x arrays");
@@ -129,7 +135,7 @@ CLI::Option* add_experiment_arguments(CLI::App& command, ExperimentFiles& files)
 
 void add_design_arguments(CLI::App& command, DesignArguments& design, CLI::Option* expression) {
   const auto add_list = [&](const char* name, Names& values, const char* help) {
-    command.add_option(name, values, help)->default_str("")->allow_extra_args(false);
+    return command.add_option(name, values, help)->default_str("")->allow_extra_args(false);
   };
   auto* group = command.add_option("--group", design.group,
                                    "The column of the targets to compare, in place of Cy3 and Cy5");
@@ -138,8 +144,8 @@ void add_design_arguments(CLI::App& command, DesignArguments& design, CLI::Optio
                      "The reference sample; by default the one on most arrays");
   add_list("--contrast", design.plan.contrasts,
            R"(Such as "A - B" or "label = (A + B) / 2 - C"; may be repeated)");
-  add_list("--adjust", design.batches, "A column of batches; may be repeated");
-  add_list("--covariate", design.covariates, "A column of numbers to adjust for; may be repeated");
+  add_list("--adjust", design.batches, "Columns of batches")->delimiter(',');
+  add_list("--covariate", design.covariates, "Columns of numbers to adjust for")->delimiter(',');
   command.add_option("--replicates", design.replicates,
                      "A column with one label for all arrays of the same RNA; they are averaged");
   command

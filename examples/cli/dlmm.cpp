@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "common/run.hpp"
+#include "common/sets.hpp"
 #include "dlmm/input.hpp"
 #include "dlmm/simulate.hpp"
 #include "dlmm/steps.hpp"
@@ -41,13 +42,13 @@ void review_samples(Run& run, const Names& names, const dlmm::Segmentation<doubl
 
 std::string outcome_of(const Cohort& cohort, const dlmm::Association<double>& genes,
                        const dlmm::Options& options) {
-  std::string outcome = text("Segmented ", cohort.samples.size(),
-                             cohort.samples.size() == 1 ? " sample" : " samples");
+  std::string outcome = text("Segmented ", counted(std::ssize(cohort.samples), "sample"));
   if (cohort.expression.size() == 0) return outcome;
   outcome += text(" and ranked ", genes.gene_scores.array().isFinite().count(), " genes");
   if (options.permutations == 0) return outcome;
-  return text(outcome, "; at q <= 0.05 are ", (genes.q.array() <= 0.05).count(), " by score and ",
-              (genes.correlation_q.array() <= 0.05).count(), " by correlation");
+  return text(outcome, "; at q <= ", significant_q, " are ",
+              (genes.q.array() <= significant_q).count(), " by score and ",
+              (genes.correlation_q.array() <= significant_q).count(), " by correlation");
 }
 
 void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
@@ -101,11 +102,12 @@ void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {
   command.add_option("--passes", options.passes, "Passes over the genes for each draw");
   command.add_option("--permutations", options.permutations,
                      "Shuffles of expression, for q-values and the threshold");
-  command.add_option("--fdr", options.fdr, "False discovery rate of the signature");
+  auto* fdr = command.add_option("--fdr", options.fdr, "False discovery rate of the signature");
   command
       .add_option("--threshold", options.threshold,
                   "On the scores of the signature, in place of --fdr")
-      ->default_str("");
+      ->default_str("")
+      ->excludes(fdr);
 }
 
 void add_dlmm(CLI::App& program, CLI::App& simulate) {
@@ -113,8 +115,7 @@ void add_dlmm(CLI::App& program, CLI::App& simulate) {
   CLI::App& command = *program.add_subcommand(
       "dlmm", "Call copy number, and find the genes whose expression follows it");
   auto* expression = add_cohort_arguments(command, arguments->files);
-  add_input(command, "--baselines", arguments->files.baselines,
-            "The normal level of some samples: id, baseline");
+  command.get_option("--survival")->needs(expression);
   add_input(command, "--sets", arguments->sets, "Gene sets (GMT) to seek in the signature")
       ->needs(expression);
   add_sampler_arguments(command, *arguments);

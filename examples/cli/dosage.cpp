@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "common/sets.hpp"
 #include "dlmm/tables.hpp"
 #include "dosage/simulate.hpp"
 #include "dosage/study.hpp"
@@ -13,6 +14,8 @@
 
 namespace factome::cli {
 namespace {
+
+constexpr const char* factor_scores_file = "factor_scores.tsv";
 
 struct DosageArguments {
   CommonArguments common;
@@ -78,7 +81,7 @@ void write_study(Run& run, const Study& study, const Selection& chosen,
                  const std::vector<PlacedSet>& sets) {
   write_pairs(run.file("pairs.tsv"), study.cohort);
   write_dlmm_tables(run, study.cohort, study.genes);
-  write_efa_tables(run, study.pathways, "factor_scores.tsv");
+  write_efa_tables(run, study.pathways, factor_scores_file);
   write_association(run, study.pathways, study.expression, study.associations);
   shave::write_result(run, study.labels, study.clusters);
 
@@ -98,16 +101,36 @@ void write_study(Run& run, const Study& study, const Selection& chosen,
                                   sets, lists);
 }
 
+std::string outcome_of(const DosageArguments& arguments, const Study& study) {
+  std::string outcome = text("Paired ", counted(std::ssize(study.shaved.samples), "tumour"));
+  if (arguments.genes.permutations > 0) {
+    outcome += text(
+        ". Expression follows copy number in ",
+        counted((study.genes.expression.correlation_q.array() <= significant_q).count(), "gene"));
+  }
+  if (arguments.association.permutations > 0) {
+    const std::vector<stats::SetTest>& sets = study.associations.front().ancova.sets;
+    const auto linked = std::count_if(sets.begin(), sets.end(),
+                                      [](const auto& test) { return test.q <= significant_q; });
+    outcome += text(arguments.genes.permutations > 0 ? ", and" : ". Expression follows",
+                    " the first factor in ", counted(linked, ""), " of ",
+                    counted(std::ssize(sets), "set"));
+  }
+  const bool tested = arguments.genes.permutations + arguments.association.permutations > 0;
+  return tested ? text(outcome, " (q <= ", significant_q, ')') : outcome;
+}
+
 void run_dosage(const CLI::App& command, DosageArguments& arguments) {
-  Names files{"pairs.tsv",      "sets.tsv",        "factor_scores.tsv",
-              "parameters.tsv", sample_tests_file, enrichment_file};
-  for (const Names& more : {dlmm_files(), association_files(), shave::result_files()})
+  Names files{"pairs.tsv", sample_tests_file, enrichment_file};
+  for (const Names& more :
+       {dlmm_files(), efa_files(factor_scores_file), association_files(), shave::result_files()})
     files.insert(files.end(), more.begin(), more.end());
   Run run(command, arguments.common, files);
 
   // Everything is read first, so that a mistake in one file does not cost the time of a model.
   Study study;
   arguments.files.paired_only = true;
+  arguments.files.centre_segments = arguments.files.baselines.empty();
   const Cohort& cohort = study.cohort = read_cohort(run, arguments.files);
   const Selection chosen = select_tumours(cohort);
   study.shaved = {pick(cohort.copy_number, pick(cohort.gene_probes, chosen.genes), chosen.tumours),
@@ -121,22 +144,22 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   if (!arguments.sets.empty())
     sets = read_sets(run, arguments.sets, study.shaved.genes, arguments.sizes);
 
+  arguments.genes.baselines =
+      read_baselines(run, arguments.files.baselines, missing_value<>, cohort.samples);
+  const Index genes = std::ssize(chosen.genes);
+  if (command.count("--size") == 0)
+    arguments.clusters.size = std::min(arguments.clusters.size, genes / 2);
+  Check{"dosage::run"}.in_range("size", arguments.clusters.size, 1, genes);
+
   study.genes = fit_cohort(run, cohort, arguments.genes);
   analyse_pathways(run, arguments, chosen, sets, study);
-  arguments.clusters.size = std::min(arguments.clusters.size, std::ssize(chosen.genes) / 2);
+
   study.clusters =
       shave::fit_blocks(run, study.shaved.copy_number, study.shaved.expression, arguments.clusters);
   write_study(run, study, chosen, sets);
 
-  const std::vector<stats::SetTest>& first_factors = study.associations.front().ancova.sets;
-  const auto linked = std::count_if(first_factors.begin(), first_factors.end(),
-                                    [](const auto& test) { return test.q <= 0.05; });
-  run.finish(
-      text("Paired ", chosen.tumours.size(),
-           " tumours. At q <= 0.05, expression follows copy number in ",
-           (study.genes.expression.correlation_q.array() <= 0.05).count(),
-           " genes, and the first factor in ", linked, " of ", first_factors.size(), " sets"),
-      [&](report::Page& page) { report::tell_dosage(page, study); });
+  run.finish(outcome_of(arguments, study),
+             [&](report::Page& page) { report::tell_dosage(page, study); });
 }
 
 void add_dosage(CLI::App& program, CLI::App& simulate) {
@@ -147,14 +170,15 @@ void add_dosage(CLI::App& program, CLI::App& simulate) {
   add_adjust_argument(command, arguments->files);
   add_colour_argument(command, arguments->files);
   add_set_arguments(command, arguments->sets, arguments->sizes);
-  command.add_option("--factors", arguments->pathways.factors, "For each set");
-  command.add_option("--starts", arguments->pathways.starts, "Of each factor analysis");
-  command.add_option("--permutations", arguments->genes.permutations,
-                     "Shuffles of expression, for the genes' q-values");
-  command.add_option("--set-permutations", arguments->association.permutations,
-                     "For the tests of the factors");
-  command.add_option("--clusters", arguments->clusters.clusters, "Shaved clusters");
-  command.add_option("--size", arguments->clusters.size, "Genes in each");
+  add_count(command, "--factors", arguments->pathways.factors, 1, "For each set");
+  add_count(command, "--starts", arguments->pathways.starts, 1, "Of each factor analysis");
+  add_count(command, "--sweeps", arguments->genes.sweeps, 1, "Kept of each chain that segments");
+  add_count(command, "--permutations", arguments->genes.permutations, 0,
+            "Shuffles of expression, for the genes' q-values");
+  add_count(command, "--set-permutations", arguments->association.permutations, 0,
+            "For the tests of the factors");
+  add_count(command, "--clusters", arguments->clusters.clusters, 1, "Shaved clusters");
+  add_count(command, "--size", arguments->clusters.size, 1, "Genes in each");
   add_naming_arguments(command, arguments->common);
   add_common_arguments(command, arguments->common);
   command.footer(

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "common/inputs.hpp"
 #include "common/run.hpp"
+#include "common/sets.hpp"
 #include "efa/expression.hpp"
 #include "efa/extras.hpp"
 #include "efa/input.hpp"
@@ -61,12 +61,14 @@ Indices review_fits(Run& run, const std::vector<PlacedSet>& sets,
 }
 
 void run_efa(const CLI::App& command, EfaArguments& arguments) {
-  Names files = association_files();
-  files.insert(files.end(), {"sets.tsv", "scores.tsv", "parameters.tsv", "resampling.tsv",
-                             "sample_clusters.tsv", sample_tests_file});
+  Names files = efa_files("scores.tsv");
+  for (const Names& more :
+       {association_files(), {"resampling.tsv", "sample_clusters.tsv", sample_tests_file}})
+    files.insert(files.end(), more.begin(), more.end());
   Run run(command, arguments.common, files);
   arguments.options.screen = !arguments.no_screen;
-  const CallData data = read_calls(run, arguments.files, arguments.options.collapse);
+  const CallData data =
+      read_calls(run, arguments.files, arguments.expression.genes, arguments.options.collapse);
   Check{"efa::fit"}.in_range("sample_clusters", arguments.sample_clusters, 0, data.calls.samples());
   std::vector<PlacedSet> sets;
   if (!arguments.sets.empty())
@@ -91,8 +93,8 @@ void run_efa(const CLI::App& command, EfaArguments& arguments) {
     write_resampling(run, data, results, arguments.resamples, arguments.options);
   if (arguments.sample_clusters > 0)
     write_sample_clusters(run, data, results, arguments.sample_clusters);
-  run.finish(text("Fitted ", results.order.size(), results.order.size() == 1 ? " set" : " sets",
-                  " in ", data.samples.size(), " samples"),
+  run.finish(text("Fitted ", counted(std::ssize(results.order), "set"), " in ",
+                  counted(std::ssize(data.samples), "sample")),
              [&](report::Page& page) {
                report::tell_efa(
                    page, {data, results, facts, expression, associations, arguments.residual});
@@ -121,21 +123,21 @@ void add_test_arguments(CLI::App& command, EfaArguments& arguments) {
   auto* expression = add_input(command, "--expression", arguments.expression.expression,
                                "Tests each factor against the expression of its set");
   add_input(command, "--genes", arguments.expression.genes,
-            "Its annotation; not needed if its ids are probes")
-      ->needs(expression);
+            "Its annotation; without --probes also that of calls whose rows are genes");
   add_expression_scale(command, arguments.expression.scale);
   add_sample_arguments(command, arguments.samples);
   add_adjust_argument(command, arguments.samples);
   add_colour_argument(command, arguments.samples);
   command.get_option("--adjust")->needs(expression);
-  command.add_option("--permutations", arguments.association.permutations,
-                     "For the tests of expression");
+  add_count(command, "--permutations,--set-permutations", arguments.association.permutations, 0,
+            "For the tests of expression")
+      ->needs(expression);
   command
       .add_flag("--residual", arguments.residual,
                 "Test what each gene's own calls leave of its expression")
       ->needs(expression);
-  command.add_option("--resamples", arguments.resamples,
-                     "Refits of each kind of null data, to test each set's KL");
+  add_count(command, "--resamples", arguments.resamples, 0,
+            "Refits of each kind of null data, to test each set's KL");
   command.add_option("--sample-clusters", arguments.sample_clusters,
                      "Cluster the samples of each set into so many");
 }

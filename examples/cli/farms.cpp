@@ -9,6 +9,7 @@
 #include "common/run.hpp"
 #include "farms/frozen.hpp"
 #include "farms/input.hpp"
+#include "farms/processed.hpp"
 #include "farms/simulate.hpp"
 #include "farms/tables.hpp"
 
@@ -118,8 +119,8 @@ void run_farms(const CLI::App& command, FarmsArguments& arguments) {
   run.summary("convergence") = {{"stop", name(result.diagnostics.stop)},
                                 {"sets_at_max_iterations", unconverged}};
   run.summary("calls") = {{"informative", informative}, {"flat", flat}};
-  run.finish(text("Summarised ", arrays.chip.sets.size(), " probe sets on ", arrays.names.size(),
-                  arrays.names.size() == 1 ? " array" : " arrays",
+  run.finish(text("Summarised ", arrays.chip.sets.size(), " probe sets on ",
+                  counted(std::ssize(arrays.names), "array"),
                   result.sets.empty() ? "" : text(", ", informative, " of them informative")),
              [&](report::Page& page) { report::tell_farms(page, arrays, result); });
 }

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <new>
 #include <string>
+#include <vector>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -30,10 +31,26 @@ void keep_freed_memory() {
 #endif
 }
 
-/// Turns the library's "efa::fit: loading_sd is 0" into "--loading-sd is 0".
-std::string with_flag_names(const std::string& message, const CLI::App& program) {
+const CLI::App& last_command(const CLI::App& program) {
   const CLI::App* command = &program;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  return *command;
+}
+
+/// What to say if a word stands where a command should; else empty.
+std::string unknown_command(const CLI::App& program) {
+  const CLI::App& command = last_command(program);
+  const std::vector<std::string> words = command.remaining();
+  if (command.get_require_subcommand_min() == 0 || words.empty() || words.front().starts_with('-'))
+    return "";
+  std::string known;
+  for (const CLI::App* choice : command.get_subcommands({}))
+    known += factome::text(known.empty() ? "" : ", ", choice->get_name());
+  return factome::text('"', words.front(), "\" is not a command; give one of ", known);
+}
+
+/// Turns the library's "efa::fit: loading_sd is 0" into "--loading-sd is 0".
+std::string with_flag_names(const std::string& message, const CLI::App& program) {
   const std::size_t begin = message.find(": ");
   const std::string place = message.substr(0, begin);
   if (begin == std::string::npos || place.find("::") == std::string::npos ||
@@ -43,7 +60,8 @@ std::string with_flag_names(const std::string& message, const CLI::App& program)
   const std::size_t end = std::min(rest.find(' '), rest.size());
   std::string flag = "--" + rest.substr(0, end);
   std::replace(flag.begin(), flag.end(), '_', '-');
-  return command->get_option_no_throw(flag) == nullptr ? rest : flag + rest.substr(end);
+  return last_command(program).get_option_no_throw(flag) == nullptr ? rest
+                                                                    : flag + rest.substr(end);
 }
 
 }  // namespace
@@ -67,6 +85,8 @@ int main(int argc, char** argv) try {
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (const std::string advice = unknown_command(program); !advice.empty())
+      return complain(advice.c_str(), bad_input);
     return program.exit(error) == 0 ? 0 : bad_input;
   } catch (const factome::InvalidInput& error) {
     return complain(with_flag_names(error.what(), program).c_str(), bad_input);

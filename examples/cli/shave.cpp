@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "common/numbered.hpp"
 #include "common/run.hpp"
+#include "common/sets.hpp"
 #include "shave/input.hpp"
 #include "shave/procedure.hpp"
 #include "shave/simulate.hpp"
@@ -56,6 +57,9 @@ std::string outcome_of(const shaving::Result& result) {
 }
 
 void run_shave(const CLI::App& command, Arguments& arguments) {
+  const bool supervised = !arguments.files.group.empty() || !arguments.files.outcome.empty();
+  refuse_if_idle(command, "--supervision", !supervised, "without --group or --outcome");
+  refuse_if_idle(command, "--survival", supervised, "on supervised clusters, which are not tested");
   Names files = result_files();
   files.insert(files.end(), {"new_profiles.tsv", sample_tests_file, enrichment_file});
   Run run(command, arguments.common, files);
@@ -125,6 +129,7 @@ void add_shave(CLI::App& program, CLI::App& simulate) {
   shaving::Options& options = arguments->options;
   CLI::App& command = *program.add_subcommand(
       "shave", "Find clusters of genes whose copy number and expression vary together");
+  command.alias("shaving");
   add_file_arguments(command, *arguments);
   command.add_option("--clusters", options.clusters, "Clusters");
   command

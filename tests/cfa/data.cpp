@@ -114,7 +114,7 @@ TEST_CASE("a design that does not fit the data is refused", "[cfa]") {
     return cfa::fit(cfa::one_channel(expression(50)), design, options);
   };
   const Matrix<double>& effects = two_groups.effects;
-  CHECK_REFUSED(fit({effects.topRows(7)}), "7 rows of effects for 8 arrays");
+  CHECK_REFUSED(fit({effects.topRows(7)}), "each effect has 7 entries for 8 arrays");
   CHECK_REFUSED(fit({effects, Matrix<double>::Ones(2, 1)}), "contrasts have 2 rows for 1 effects");
   CHECK_REFUSED(fit({effects, two_groups.contrasts, effects}), "contrast 1 cannot be estimated");
   CHECK_REFUSED(fit({effects, {}, effects}), "no effect can be told");

@@ -90,8 +90,8 @@ TEST_CASE("the common factors of both dyes agree with R", "[cfa][published]") {
   CHECK(gap(found.red.loadings, expected["loading_Cy5"]) < 1e-9);
   CHECK(gap(found.green.loadings, expected["loading_Cy3"]) < 1e-9);
   CHECK(gap(found.correlations, expected["residual_correlation"]) < 1e-9);
-  CHECK_THAT(found.red.share, near(red_share, 1e-9));
-  CHECK_THAT(found.green.share, near(green_share, 1e-9));
+  CHECK_THAT(found.red.variance_explained, near(red_share, 1e-9));
+  CHECK_THAT(found.green.variance_explained, near(green_share, 1e-9));
   CHECK_THAT(found.correlation, near(correlation, 1e-9));
   // The six most degraded samples and one bad array.
   if (name == "ccl4") CHECK(found.poor_arrays.size() == 7);
@@ -109,7 +109,7 @@ TEST_CASE("factors and mirror tests agree with R's svd", "[cfa][published]") {
   // Centring leaves nothing but rounding in the last factor of pasilla.
   for (Index k = 0; k < tests.table.size() - (name == "pasilla" ? 1 : 0); ++k) {
     const cfa::Factor& factor = factors.all[k];
-    const Vector<double> found{{factor.singular_value, factor.share, factor.design_r2,
+    const Vector<double> found{{factor.singular_value, factor.variance_explained, factor.design_r2,
                                 factor.nuisance_r2, factor.p, factor.adjusted_p}};
     for (Index column = 0; column < found.size(); ++column) {
       CHECK_THAT(found(column) / tests[tests.table.header[column + 1]](k), near(1, 1e-8));

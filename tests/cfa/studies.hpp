@@ -46,7 +46,7 @@ inline Vector<double> limma_q(const cfa::Data& data, const cfa::Design& design) 
   const cfa::Tests tests = cfa::fit(data, design, like_limma).tests;
   Vector<double> p(tests.df.size());
   for (Index gene = 0; gene < p.size(); ++gene) {
-    p(gene) = 2 * t_tail(std::abs(tests.t(gene, 0)), tests.df(gene));
+    p(gene) = f_tail(std::pow(tests.t(gene, 0), 2), 1, tests.df(gene));
   }
   return stats::benjamini_hochberg(p);
 }

@@ -131,6 +131,11 @@ TEST_CASE("cfa takes ratios, expression, batches, replicates and weights", "[cli
              has("targets.csv:5: array \"d\" holds other samples"));
   CHECK_THAT(place.refused(start + expression + "--expression-scale counts"),
              has("for \"g2\" in \"e\" the count is -1"));
+  place.write("slips.csv", "id,group,age\na,x,31\nb,x,45\nc,X,52\nd,y,38\ne,y,61\nf,y,45\n");
+  const std::string slips = "cfa --samples slips.csv --expression values.tsv --group group ";
+  CHECK_THAT(place.refused(slips), has(R"(slips.csv:4: "X" and "x" differ only in letter case)"));
+  CHECK_THAT(place.refused(slips + "--adjust age"), has("give it to --covariate"));
+  CHECK_THAT(place.refused(slips + "--min-reads 5"), has("--min-reads has no effect without"));
   CHECK_THAT(place.refused(start + expression + "--weights values.tsv"), has("has weight 3"));
   CHECK_THAT(place.refused(start + "--red values.tsv --green values.tsv"), has("holds logarithms"));
   CHECK_THAT(place.refused(start + "--ratios weights.tsv"), has("holds no log2 ratios"));

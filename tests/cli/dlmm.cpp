@@ -10,7 +10,7 @@ const std::string cohort_inputs =
 
 TEST_CASE("dlmm finds planted truth, in any file order and on any thread count", "[cli]") {
   Workplace place;
-  place.run("simulate dlmm --chromosomes 4 --signal 6 --confounding 0 -o data");
+  place.run("simulate dlmm --chromosomes 4 --effect 6 --confounding 0 -o data");
   place.run(cohort_inputs + " -o one --threads 1");
   const auto states = io::read_matrix(place / "data/true_states.tsv");
   const auto calls = io::read_matrix(place / "one/calls.tsv");

@@ -97,6 +97,48 @@ TEST_CASE("dosage notices swapped samples, and explains what it cannot join", "[
              has("transpose it"));
 }
 
+TEST_CASE("copy number by gene is placed by --genes, and what is untested is not counted",
+          "[cli]") {
+  Workplace place;
+  place.run("simulate dosage --sets 1 --samples 16 -o data");
+  place.run("dlmm --copy-number data/copy_number.seg --genes data/genes.tsv -o segmented");
+  place.reverse("segmented/level.tsv");
+  const std::string inputs = "--copy-number segmented/level.tsv --genes data/genes.tsv ";
+  place.run("dlmm " + inputs + "-o by_genes");
+  place.run("dlmm " + inputs + "--probes data/genes.tsv -o by_probes");
+  CHECK(place.same_tables("by_genes", "by_probes"));
+  place.run("efa --calls segmented/calls.tsv --genes data/genes.tsv --sets data/sets.gmt -o sets");
+
+  const std::string study =
+      "dosage " + inputs + "--expression data/expression.tsv --sets data/sets.gmt ";
+  place.write("baselines.tsv", "id\tbaseline\nTumour3\t0\n");
+  place.run(study + "--permutations 0 --set-permutations 0 --baselines baselines.tsv -o untested");
+  CHECK_THAT(place.printed, has("Paired 16 tumours; see"));
+  CHECK_THAT(contents(place / "untested/report.html"),
+             has("ranked but not tested") && has("no set was tested"));
+  CHECK_THAT(place.refused(study + "--set-permutations -1"), has("--set-permutations: is -1"));
+  CHECK_THAT(place.refused(study + "--size 99999"), has("--size is 99999"));
+  CHECK_THAT(place.refused(study + "--expression-scale counts"), has("holds no counts"));
+  CHECK_THAT(place.refused("dosge"), has(R"("dosge" is not a command; give one of simulate, cfa)"));
+}
+
+TEST_CASE("batches that are numbered are adjusted for as those that are named", "[cli]") {
+  Workplace place;
+  place.run("simulate dosage --sets 1 --samples 18 -o data");
+  place.run("dlmm --copy-number data/copy_number.seg --genes data/genes.tsv -o calls");
+  std::string table = "id\tnumbered\tnamed\n";
+  for (int sample = 1; sample <= 18; ++sample)
+    table += text("tumour", sample, '\t', sample % 3, "\tbatch", sample % 3, '\n');
+  place.write("batches.tsv", table);
+  for (const char* column : {"numbered", "named"}) {
+    place.run(
+        text("efa --calls calls/calls.tsv --genes data/genes.tsv --sets data/sets.gmt --expression "
+             "data/expression.tsv --samples batches.tsv --adjust ",
+             column, " -o ", column));
+  }
+  CHECK(contents(place / "numbered/association.tsv") == contents(place / "named/association.tsv"));
+}
+
 TEST_CASE("dosage takes the colorectal study as it is downloaded", "[cli][published]") {
   Workplace place;
   std::filesystem::create_directory_symlink(published("data"), place / "data");

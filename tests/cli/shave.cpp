@@ -17,7 +17,7 @@ std::size_t missed_members(const Workplace& place, const std::string& folder) {
 
 TEST_CASE("shave finds planted modules, in any file order and on any thread count", "[cli]") {
   Workplace place;
-  place.run("simulate shave --modules 2 --amplitude 1.5 --missing 0.02 -o data");
+  place.run("simulate shave --modules 2 --effect 1.5 --missing 0.02 -o data");
   const std::string command = shave_inputs() + " --clusters 2 --new-expression data/expression.tsv";
   place.run(command + " -o one --threads 1");
   CHECK(missed_members(place, "one") == 0);
@@ -44,7 +44,7 @@ TEST_CASE("shave finds planted modules, in any file order and on any thread coun
 TEST_CASE("shave runs the loops, the baselines and one matrix", "[cli]") {
   Workplace place;
   place.run(
-      "simulate shave --design noise --genes 500 --samples 20 --module-size 30 --amplitude 3 -o "
+      "simulate shave --design noise --genes 500 --samples 20 --module-size 30 --effect 3 -o "
       "data");
   const auto rounds_of = [&](const std::string& arguments) {
     INFO(arguments);
@@ -74,7 +74,7 @@ TEST_CASE("shave runs the loops, the baselines and one matrix", "[cli]") {
 
 TEST_CASE("shave follows an outcome, and names what is wrong with its arguments", "[cli]") {
   Workplace place;
-  place.run("simulate shave --genes 1000 --amplitude 0.7 -o data");
+  place.run("simulate shave --genes 1000 --effect 0.7 -o data");
   const std::string supervised =
       shave_inputs() + " --permutations 0 --resamples 0 --samples data/true_patterns.tsv";
   place.run(supervised + " --outcome module1 -o numbers");

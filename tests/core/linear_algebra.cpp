@@ -31,7 +31,7 @@ TEST_CASE("inner products add up for every shape of block", "[linear algebra]") 
   const Matrix<double> left = random.normals(56, GENERATE(range(1, 8)));
   const Matrix<double> right = random.normals(48, GENERATE(range(1, 8)));
   Matrix<double> sum = Matrix<double>::Ones(left.cols(), right.cols());
-  add_inner_products(left.topRows(48), right, sum);
+  add_thin_products(left.topRows(48), right, sum);
   CHECK(gap(sum.array() - 1, left.topRows(48).transpose() * right) < 1e-13);
 }
 

@@ -4,10 +4,9 @@
 
 TEST_CASE("tails of distributions agree with R", "[core]") {
   const auto agrees = [](double found, double in_r) { return std::abs(found / in_r - 1) < 1e-10; };
-  CHECK(agrees(t_tail(2.5, 3.7), 3.59110114559134e-02));
-  CHECK(agrees(t_tail(40, 12), 1.92561479038602e-14));
-  CHECK(agrees(t_tail(0.001, 1000), 4.99601157509226e-01));
-  CHECK(agrees(t_tail(-1, 1), 0.75));
+  CHECK(agrees(f_tail(2.5 * 2.5, 1, 3.7), 2 * 3.59110114559134e-02));  // Both tails of t.
+  CHECK(agrees(f_tail(40 * 40, 1, 12), 2 * 1.92561479038602e-14));
+  CHECK(agrees(f_tail(1e-6, 1, 1000), 2 * 4.99601157509226e-01));
   CHECK(agrees(f_tail(3, 2, 10), 9.53674316406250e-02));
   CHECK(agrees(f_tail(0.2, 7, 30.5), 9.83060075100552e-01));
   CHECK(agrees(f_tail(500, 3, 200), 1.21700744277287e-92));
@@ -23,13 +22,12 @@ TEST_CASE("tails of distributions agree with R", "[core]") {
 }
 
 TEST_CASE("tails are right at the ends of their range", "[core]") {
-  CHECK(t_tail(0, 5) == 0.5);
-  CHECK(t_tail(infinity, 5) == 0);
-  CHECK(t_tail(-infinity, 5) == 1);
+  CHECK(f_tail(0, 1, 5) == 1);
+  CHECK(f_tail(infinity, 1, 5) == 0);
   CHECK(f_tail(-1, 2, 3) == 1);
   CHECK(chi_squared_tail(0, 2) == 1);
   CHECK(chi_squared_tail(infinity, 2) == 0);
   CHECK(beta_tail(1 + 1e-15, 2, 3) == 0);
-  CHECK(std::isnan(t_tail(missing_value<>, 5)));
+  CHECK(std::isnan(f_tail(missing_value<>, 1, 5)));
   CHECK(std::isnan(chi_squared_tail(missing_value<>, 5)));
 }

@@ -7,8 +7,8 @@ TEST_CASE("responding genes are found, within the bounds that the model sets", "
                                      .samples = 40,
                                      .irregular = true,
                                      .gene_spacing = 5,
-                                     .signal = 6,
-                                     .responding = 0.5,
+                                     .effect = 6,
+                                     .changed = 0.5,
                                      .confounding = 0,
                                      .missing = 0.02});
   const auto [layer_1, fit] = studies::fit(truth, {});
@@ -62,10 +62,10 @@ TEST_CASE("without aberrations the L-measure is that of the normal component", "
   CHECK(fit.expression.responds.rightCols(samples - 1).isZero(0));
 }
 
-TEST_CASE("the paper's simulation is beaten, and the harder one solved", "[dlmm]") {
-  CHECK(studies::cell_auc({.samples = 30, .frequency = 0.3, .signal = 1, .confounding = 0.1}) >
+TEST_CASE("the paper's simulation is beaten, and the harder one solved", "[dlmm][study]") {
+  CHECK(studies::cell_auc({.samples = 30, .frequency = 0.3, .effect = 1, .confounding = 0.1}) >
         0.861 + 0.05);
-  CHECK(studies::cell_auc({.samples = 15, .frequency = 0.2, .signal = 3, .confounding = 0.1}) >
+  CHECK(studies::cell_auc({.samples = 15, .frequency = 0.2, .effect = 3, .confounding = 0.1}) >
         0.931 + 0.05);
   CHECK(studies::harder_auc({.threads = 2}) >= 0.97);
 }

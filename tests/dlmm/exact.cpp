@@ -23,7 +23,7 @@ TEST_CASE("the marginal likelihood and the prior give the exact posterior", "[dl
   CHECK(gap(gain, tiny::exact("p_gain").col(sample)) < 1e-10);
 }
 
-TEST_CASE("the fast sampler draws from the exact posterior of both layers", "[dlmm]") {
+TEST_CASE("the fast sampler draws from the exact posterior of both layers", "[dlmm][study]") {
   // A chromosome this short gets one move a sweep.
   dlmm::Options options{.chains = 1, .sweeps = 1'500'000, .draws = 50'000, .permutations = 0};
   const Matrix<double> x = tiny::input("x");
@@ -75,7 +75,7 @@ TEST_CASE("the plain sampler draws from the exact posterior too", "[dlmm]") {
   CHECK(gap(aberrant, tiny::exact("p_aberrant").col(sample)) < 0.03);
 }
 
-TEST_CASE("with every parameter free, the fast and the plain sampler agree", "[dlmm]") {
+TEST_CASE("with every parameter free, the fast and the plain sampler agree", "[dlmm][study]") {
   const auto data = dlmm::simulate({.probes = 60,
                                     .samples = 8,
                                     .chromosomes = 2,

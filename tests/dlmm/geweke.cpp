@@ -200,14 +200,14 @@ Batches layer_2_chain(Index draws, double normal_weight, bool wrong_ratio) {
 
 }  // namespace
 
-TEST_CASE("layer 1 passes Geweke's test, and fails it with a wrong ratio", "[dlmm]") {
+TEST_CASE("layer 1 passes Geweke's test, and fails it with a wrong ratio", "[dlmm][study]") {
   const Batches prior = layer_1_prior(300'000);
   CHECK(layer_1_chain<dlmm::detail::BreakpointPrior>(1'500'000).distance(prior) <
         3.5);  // Of 14 statistics.
   CHECK(layer_1_chain<tiny::WrongPrior>(300'000).distance(prior) > 10);
 }
 
-TEST_CASE("layer 2 passes Geweke's test, and fails it with a wrong ratio", "[dlmm]") {
+TEST_CASE("layer 2 passes Geweke's test, and fails it with a wrong ratio", "[dlmm][study]") {
   const double normal_weight = GENERATE(0, 1);
   const Batches prior = layer_2_prior(1'000'000, normal_weight);
   CHECK(layer_2_chain(1'000'000, normal_weight, false).distance(prior) < 3.5);

@@ -151,7 +151,7 @@ TEST_CASE("bad copy number and options are refused by name", "[dlmm]") {
   const auto segment = [&](const Indices& labels, const dlmm::Options& options) {
     return refusal([&] { return dlmm::segment(values, labels, options); });
   };
-  CHECK_THAT(segment({1, 1}, {}), has("there are 2 chromosome labels for 4 probes"));
+  CHECK_THAT(segment({1, 1}, {}), has("chromosomes has 2 entries for 4 probes"));
   CHECK_THAT(segment({1, 2, 2, 1}, {}), has("chromosome 1 resumes at probe 4"));
   CHECK_THAT(segment({}, {.chains = 0}), has("dlmm::segment: chains is 0"));
   CHECK_THAT(segment({}, {.max_normal_sd = 0}), has("max_normal_sd is 0"));

@@ -90,7 +90,7 @@ TEST_CASE("lists turned round the colorectal genome are enriched no more than by
     const auto best = std::min_element(
         found.begin(), found.end(),
         [](const auto& a, const auto& b) { return a.hypergeometric_p < b.hypergeometric_p; });
-    by_rotation += best->p <= 0.05 ? 1 : 0;
+    by_rotation += best->adjusted_p <= 0.05 ? 1 : 0;
     by_usual_test += best->hypergeometric_p * static_cast<double>(found.size()) <= 0.05 ? 1 : 0;
   });
   CAPTURE(by_rotation.load(), by_usual_test.load());

@@ -4,7 +4,7 @@
 #include "support/files.hpp"
 
 TEST_CASE("scores stay finite with 5,000 features, a gene never lost and an empty sample",
-          "[efa]") {
+          "[efa][study]") {
   const Index factors = GENERATE(1, 2, 3);
   auto truth = efa::simulate({.features = 5000, .samples = 100, .factors = factors});
   truth.codes.row(0) = truth.codes.row(0).cwiseMax(0);
@@ -107,10 +107,11 @@ TEST_CASE("impossible options are refused by name", "[efa]") {
              has("needs at least 13 samples"));
   CHECK_THAT(fit({.factors = 10}), has("use fewer factors or fewer points"));
   CHECK_THAT(fit({.starts = 0}), has("starts is 0"));
-  CHECK_THAT(fit({.integration = {.points = 7}}), has("choose the Gauss-Hermite method"));
+  CHECK_THAT(fit({.integration = {.points = 7}}), has("choose the method gauss-hermite"));
   CHECK_THAT(fit({.integration = gauss_hermite(1)}), has("points is 1"));
   CHECK_THAT(fit({.penalty = {.loading_sd = 0}}), has("loading_sd is 0, but must be above 0"));
-  CHECK_THAT(fit({.weights = Vector<double>::Ones(2)}), has("there are 2 weights for 3 features"));
+  CHECK_THAT(fit({.weights = Vector<double>::Ones(2)}),
+             has("weights has 2 entries for 3 features"));
   CHECK_THAT(fit({.weights = Vector<double>{{1, -1, 1}}}),
              has("the weight of feature 2 (counting from 1) is -1"));
   CHECK_THAT(fit({.weights = Vector<double>::Zero(3)}), has("the mean weight is 0,"));

@@ -3,8 +3,8 @@
 #include "support/test.hpp"
 
 TEST_CASE("names sort as people expect, from any order", "[genome]") {
-  const Names sorted{"",     "2",     "10", "a",   "s-",  "s1", "s1a",
-                     "s1b2", "s1b10", "s2", "s02", "s10", "sa"};
+  const Names sorted{"",   "2",   "10",  "a",    "s-",  "s1",  "s1a",  "s1b2", "s1b10",
+                     "s2", "s02", "s10", "s10a", "s19", "s21", "s100", "sa"};
   for (std::size_t a = 0; a < sorted.size(); ++a) {
     for (std::size_t b = 0; b < sorted.size(); ++b) {
       CAPTURE(sorted[a], sorted[b]);

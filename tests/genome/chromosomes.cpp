@@ -40,4 +40,8 @@ TEST_CASE("expression is brought to log2, and a contradiction is refused", "[gen
   CHECK_REFUSED(convert(3, genome::ExpressionScale::log2),
                 R"(e.tsv: gene "h" is 999997 in sample "s", too high for log2)");
   CHECK_REFUSED(convert(-1, genome::ExpressionScale::counts), "are not negative");
+  CHECK_REFUSED(genome::check_counts(Matrix<double>{{7.5}, {12}}, "e.tsv"), "holds no counts");
+  LabelledMatrix<> unread{Matrix<double>{{5, 0}, {70, 0}}, {"g", "h"}, {"s", "t"}};
+  CHECK_REFUSED(genome::to_log2(unread, genome::ExpressionScale::counts, "e.tsv"),
+                "\"t\" has no reads");
 }

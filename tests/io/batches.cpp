@@ -41,6 +41,20 @@ TEST_CASE("a long table reads the same on any number of threads, plain or gzippe
                 "bad:60026: column \"b\" holds \"one\"");
 }
 
+TEST_CASE("of two faults in a table, any number of threads reports the first", "[io]") {
+  const Scratch scratch;
+  const auto cut_short = [&](const std::string& bytes) {
+    io::write_file(scratch / "cut.gz", bytes);
+    std::filesystem::resize_file(scratch / "cut.gz", file_size(scratch / "cut.gz") - 100);
+    return scratch / "cut.gz";
+  };
+  const Execution execution{GENERATE(1, 16)};
+  std::string bytes = LongTable(true).bytes;
+  CHECK_REFUSED(io::read_matrix(cut_short(bytes), {}, execution), "cut short");
+  bytes.insert(bytes.find("g100\t"), "bad\t1\tone\t1\n");
+  CHECK_REFUSED(io::read_matrix(cut_short(bytes), {}, execution), "holds \"one\"");
+}
+
 TEST_CASE("reading can be cancelled, and a table that cannot fit in memory is refused", "[io]") {
   const Scratch scratch;
   const Path file = scratch.write("table", LongTable(true).bytes);

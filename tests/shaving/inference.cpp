@@ -41,7 +41,7 @@ Matrix<double> carriers_of(const shaving::Simulation<>& data) {
 }  // namespace
 
 TEST_CASE("a cluster's summaries meet their definitions", "[shaving]") {
-  auto data = shaving::simulate({.amplitude = 1.5});
+  auto data = shaving::simulate({.effect = 1.5});
   for (Matrix<double>* block : {&data.copy_number, &data.expression})
     block->row(data.modules[0][0]) *= -1;
   const shaving::Cluster cluster = studies::fit(data).clusters.at(0);
@@ -70,8 +70,7 @@ TEST_CASE("a cluster's summaries meet their definitions", "[shaving]") {
 }
 
 TEST_CASE("three modules are found in turn, and new samples are scored on them", "[shaving]") {
-  const auto all =
-      shaving::simulate({.samples = 60, .modules = 3, .amplitude = 1.2, .missing = 0.05});
+  const auto all = shaving::simulate({.samples = 60, .modules = 3, .effect = 1.2, .missing = 0.05});
   auto training = all;
   training.copy_number = all.copy_number.leftCols(40);
   training.expression = all.expression.leftCols(40);
@@ -102,7 +101,7 @@ TEST_CASE("three modules are found in turn, and new samples are scored on them",
 
 TEST_CASE("the automatic size follows the planted one", "[shaving]") {
   const Index size = GENERATE(20, 50, 150);
-  const auto data = shaving::simulate({.module_size = size, .amplitude = 1.2});
+  const auto data = shaving::simulate({.module_size = size, .effect = 1.2});
   const auto size_by = [&](SizeRule rule) {
     return static_cast<double>(studies::fit(data, {.size_rule = rule}).clusters[0].members.size());
   };
@@ -112,7 +111,7 @@ TEST_CASE("the automatic size follows the planted one", "[shaving]") {
 }
 
 TEST_CASE("one matrix is shaved with Hastie's gap statistic", "[shaving]") {
-  const auto data = shaving::simulate({.background = Background::noise, .amplitude = 1.5});
+  const auto data = shaving::simulate({.background = Background::noise, .effect = 1.5});
   const auto result =
       shaving::fit(data.copy_number, {.procedure = shaving::pca, .size_rule = SizeRule::gap});
   const shaving::Cluster& cluster = result.clusters.at(0);
@@ -135,7 +134,7 @@ TEST_CASE("the p-value is that of repeating the whole fit on permuted samples", 
                                        .samples = variant == 6 ? 70 : 12,
                                        .background = Background::dense,
                                        .modules = 0,
-                                       .amplitude = 2});
+                                       .effect = 2});
   shaving::Procedure quick_loop = shaving::algorithm_3;
   quick_loop.keep = 0.5;
   const std::vector<shaving::Options> variants{{},
@@ -152,7 +151,7 @@ TEST_CASE("the p-value is that of repeating the whole fit on permuted samples", 
 }
 
 #ifdef NDEBUG  // With assertions and sanitizers this takes minutes.
-TEST_CASE("the permutation test holds its level, and finds a planted module", "[shaving]") {
+TEST_CASE("the permutation test holds its level, and finds a planted module", "[shaving][study]") {
   const Index samples = GENERATE(40, 100);
   const shaving::SimulationOptions null{
       .genes = 500, .samples = samples, .background = Background::dense, .modules = 0};
@@ -170,7 +169,7 @@ TEST_CASE("stability tells planted genes from noise, whatever the order of the c
     std::erase_if(genes, [&](Index gene) { return cluster.stability(gene) < 0.6; });
     return genes;
   };
-  const auto data = shaving::simulate({.modules = 2, .amplitude = 1.2});
+  const auto data = shaving::simulate({.modules = 2, .effect = 1.2});
   for (const auto& cluster : studies::fit(data, {.clusters = 2, .resamples = 30}).clusters) {
     const Indices& module =
         data.modules[studies::recall(cluster.members, data.modules[0]) > 0.5 ? 0 : 1];
@@ -183,7 +182,7 @@ TEST_CASE("stability tells planted genes from noise, whatever the order of the c
 }
 
 TEST_CASE("an outcome brings out a weak module", "[shaving]") {
-  const auto data = shaving::simulate({.amplitude = 0.5});
+  const auto data = shaving::simulate({.effect = 0.5});
   Matrix<double> outcome = carriers_of(data);
   outcome.row(0).setConstant(missing_value<>);
   const auto supervised = [&](double weight, Index permutations) {
@@ -204,7 +203,7 @@ TEST_CASE("an outcome brings out a weak module", "[shaving]") {
 TEST_CASE("shaving gives the same bits on any number of threads, and can be cancelled",
           "[shaving]") {
   const auto data =
-      shaving::simulate<float>({.genes = 4000, .samples = 10, .modules = 2, .amplitude = 2});
+      shaving::simulate<float>({.genes = 4000, .samples = 10, .modules = 2, .effect = 2});
   shaving::Options options{.clusters = 2,
                            .size_rule = SizeRule::excess,
                            .shuffles = 2,

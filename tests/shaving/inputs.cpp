@@ -5,7 +5,7 @@
 
 TEST_CASE("shaving and ICA take matrices in any layout, from several threads at once",
           "[shaving]") {
-  const auto data = shaving::simulate({.genes = 300, .samples = 10, .amplitude = 2});
+  const auto data = shaving::simulate({.genes = 300, .samples = 10, .effect = 2});
   check_any_layout(data.expression, [&](const auto& values) {
     return shaving::fit(data.copy_number, values, {.permutations = 9, .resamples = 2})
         .clusters[0]

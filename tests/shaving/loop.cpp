@@ -34,7 +34,7 @@ TEST_CASE("every procedure keeps the genes of the textbook loop in every round",
   const Index preset = GENERATE(range(0, 8));
   CAPTURE(preset);
   const auto data = shaving::simulate(
-      {.genes = 400, .samples = 12, .module_size = 20, .amplitude = 2, .missing = 0.02});
+      {.genes = 400, .samples = 12, .module_size = 20, .effect = 2, .missing = 0.02});
   const auto expected =
       textbook::shave(textbook::prepare(data.copy_number, data.expression), procedures[preset], 20);
   const auto result = studies::fit(data, {.procedure = procedures[preset], .size = 20});
@@ -65,7 +65,7 @@ TEST_CASE("the pool's Gram matrix stays that of its genes when huge ones leave",
 }
 
 #ifdef NDEBUG  // With assertions and sanitizers this takes minutes.
-TEST_CASE("planted modules are recalled among decoys and dense factors", "[shaving]") {
+TEST_CASE("planted modules are recalled among decoys and dense factors", "[shaving][study]") {
   CHECK(studies::planted_recall({}, shaving::stable, 20) >= 0.95);
   CHECK(studies::planted_recall({.background = Background::dense}, shaving::stable, 20) >= 0.78);
   CHECK(studies::planted_recall({}, shaving::algorithm_3, 20) >= 0.88);
@@ -86,9 +86,9 @@ TEST_CASE("the loops work on 64 patterns when there are more samples", "[shaving
 }
 
 TEST_CASE("precision, scale, offsets and order do not change the default cluster", "[shaving]") {
-  auto data = shaving::simulate({.amplitude = 1});
+  auto data = shaving::simulate({.effect = 1});
   const Indices expected = members_of(studies::fit(data));
-  CHECK(members_of(studies::fit(shaving::simulate<float>({.amplitude = 1}))) == expected);
+  CHECK(members_of(studies::fit(shaving::simulate<float>({.effect = 1}))) == expected);
 
   data.copy_number *= 1e-3;
   data.expression.array() += 7;
@@ -103,7 +103,7 @@ TEST_CASE("precision, scale, offsets and order do not change the default cluster
 }
 
 TEST_CASE("FastICA and the choice by variance can drive the loop", "[shaving]") {
-  const auto data = shaving::simulate({.amplitude = 1.5});
+  const auto data = shaving::simulate({.effect = 1.5});
   CHECK(members_of(studies::fit(data, {.procedure = {.solver = stats::IcaSolver::symmetric}})) ==
         data.modules[0]);
   // The decoys have more variance than the module.
@@ -128,8 +128,8 @@ TEST_CASE("without centring, what all samples share is found", "[shaving]") {
 TEST_CASE("degenerate data give finite clusters under every procedure", "[shaving]") {
   const Index preset = GENERATE(range(0, 8));
   CAPTURE(preset);
-  auto data = shaving::simulate(
-      {.genes = 300, .samples = 8, .background = Background::noise, .amplitude = 5});
+  auto data =
+      shaving::simulate({.genes = 300, .samples = 8, .background = Background::noise, .effect = 5});
   Matrix<double>& copy_number = data.copy_number;
   bool module_stands_out = true;
   SECTION("duplicated and constant samples") {
@@ -174,7 +174,7 @@ TEST_CASE("ties go to the earlier rows, with a warning", "[shaving]") {
 }
 
 TEST_CASE("a sample without values counts as average, with a warning", "[shaving]") {
-  auto data = shaving::simulate({.amplitude = 1.5});
+  auto data = shaving::simulate({.effect = 1.5});
   data.expression.col(4).setConstant(missing_value<>);
   const auto result = studies::fit(data);
   CHECK(members_of(result) == data.modules[0]);

@@ -37,7 +37,7 @@ TEST_CASE("GlobalANCOVA's F is that of the two regressions, however it is reache
     CHECK_THAT(result.sets[set].f, near((reduced - full) / 2 / (full / 15), 1e-9));
   }
   CHECK(result.sets[0].p == 0.001);
-  CHECK(result.sets[2].genes == 3);
+  CHECK(result.sets[2].size == 3);
   CHECK((std::isnan(result.sets[3].p) && std::isnan(result.sets[4].p)));
   const Matrix<double> explained =
       result.genes[0].coefficients.row(0).lazyProduct(tested.transpose());

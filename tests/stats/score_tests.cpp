@@ -56,6 +56,6 @@ TEST_CASE("rotation tells a scattered set from a family of neighbours", "[stats]
   }
   const auto found = stats::enrichment(2000, chosen, sets, {.execution = {.threads = 2}});
   CHECK(found[40].hypergeometric_p < 1e-20);
-  CHECK(found[40].p > 0.5);
-  CHECK(found.back().p < 0.005);
+  CHECK(found[40].adjusted_p > 0.5);
+  CHECK(found.back().adjusted_p < 0.005);
 }

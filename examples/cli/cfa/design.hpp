@@ -1,7 +1,9 @@
 #pragma once
+#include <algorithm>
 #include <factome/cfa/targets.hpp>
 #include <factome/io/targets.hpp>
 #include <map>
+#include <set>
 #include <string>
 
 #include "common/run.hpp"
@@ -17,22 +19,37 @@ struct DesignArguments {
   std::string replicates;
 };
 
-inline void warn_of_spellings(Run& run, const Names& samples) {
+/// Letter case may be a slip, or may tell genotypes apart.
+inline void check_spellings(const io::SampleTable& targets, const Names& labels) {
   std::map<std::string, std::string> spellings;
-  for (const std::string& sample : samples) {
-    const std::string& first =
-        spellings.try_emplace(genome::lower_case(sample), sample).first->second;
-    if (first == sample) continue;
-    run.warn(text('"', first, "\" and \"", sample, "\" are taken for different samples"));
-    return;
+  for (Index place = 0; const std::string& label : labels) {
+    const std::string& first = spellings.try_emplace(lower_case(label), label).first->second;
+    if (first != label) {
+      targets.fail_at(
+          place % targets.size(), '"', label, "\" and \"", first,
+          "\" differ only in letter case; spell them alike, or give them different names");
+    }
+    ++place;
   }
 }
 
-inline cfa::Design read_design(Run& run, const DesignArguments& arguments,
-                               const io::SampleTable& targets) {
+inline const Names& batch_labels(const io::SampleTable& targets, const std::string& column) {
+  const Names& labels = targets.labels(column);
+  check_spellings(targets, labels);
+  const bool numbers = std::all_of(labels.begin(), labels.end(), io::is_number);
+  if (numbers &&
+      4 * std::set<std::string>(labels.begin(), labels.end()).size() > 3 * labels.size()) {
+    Check{targets.origin}.fail("column \"", column,
+                               "\" has another number for nearly every array, so it holds no "
+                               "batches; give it to --covariate");
+  }
+  return labels;
+}
+
+inline cfa::Design read_design(const DesignArguments& arguments, const io::SampleTable& targets) {
   cfa::Plan plan = arguments.plan;
   for (const std::string& column : arguments.batches)
-    plan.batches.push_back(targets.labels(column));
+    plan.batches.push_back(batch_labels(targets, column));
   plan.covariates.resize(targets.size(), std::ssize(arguments.covariates));
   for (Index place = 0; const std::string& column : arguments.covariates) {
     plan.covariates.col(place++) = targets.numbers(column);
@@ -43,14 +60,14 @@ inline cfa::Design read_design(Run& run, const DesignArguments& arguments,
     }
   }
   if (!arguments.group.empty()) {
-    warn_of_spellings(run, targets.labels(arguments.group));
+    check_spellings(targets, targets.labels(arguments.group));
     return cfa::group_design(targets.labels(arguments.group), plan);
   }
   const Names& cy5 = io::dye_samples(targets, "Cy5");
   const Names& cy3 = io::dye_samples(targets, "Cy3");
   Names both = cy5;
   both.insert(both.end(), cy3.begin(), cy3.end());
-  warn_of_spellings(run, both);
+  check_spellings(targets, both);
   return cfa::hybridisation_design(cy5, cy3, plan);
 }
 

@@ -89,8 +89,11 @@ inline void read_matrices(Run& run, const ExperimentFiles& files, Experiment& ex
   const std::string path = files.red + files.ratios + files.expression;  // Only one is given.
   io::MatrixFile<> matrix = read_matrix(run, expression ? "expression" : two_colour_role, path);
   if (!files.weights.empty()) drop_weightless_spots(run, files.weights, matrix, path);
-  if (expression && files.scale != genome::ExpressionScale::counts)
-    genome::to_log2(matrix, files.scale, path);
+  if (files.scale == genome::ExpressionScale::counts) {
+    genome::check_counts(matrix.values, path);
+  } else if (expression) {
+    genome::to_log2(matrix, files.scale, path, run.threads());
+  }
 
   const Indices listed = io::match_rows(experiment.targets, {matrix.samples, path});
   const Names names = pick(matrix.samples, listed);
@@ -102,10 +105,10 @@ inline void read_matrices(Run& run, const ExperimentFiles& files, Experiment& ex
   }
   const Indices rows = genome::name_order(matrix.features);
   const Indices columns = pick(listed, genome::name_order(names));
-  experiment.values = rearranged(std::move(matrix.values), rows, columns);
+  experiment.values = rearranged(std::move(matrix.values), rows, columns, run.threads());
   if (!files.green.empty()) {
     auto green = genome::aligned(read_matrix(run, "green", files.green), files.green, matrix, path);
-    experiment.green = rearranged(std::move(green.values), rows, columns);
+    experiment.green = rearranged(std::move(green.values), rows, columns, run.threads());
   }
   experiment.spots = {.origin = path, .ids = pick(matrix.features, rows)};
   if (!files.spots.empty()) {

@@ -55,8 +55,8 @@ inline void write_channels(Run& run, const cfa::Hybridisation& found, const Name
               std::count(found.poor_arrays.begin(), found.poor_arrays.end(), array));
   }
   table.close();
-  run.summary("hybridisation") = {{"common_share_cy5", found.red.share},
-                                  {"common_share_cy3", found.green.share},
+  run.summary("hybridisation") = {{"common_share_cy5", found.red.variance_explained},
+                                  {"common_share_cy3", found.green.variance_explained},
                                   {"residual_correlation", found.correlation}};
   if (const Names poor = pick(arrays, found.poor_arrays); !poor.empty()) {
     run.warn(text(poor.size(), " arrays (", genome::examples(poor),
@@ -67,12 +67,12 @@ inline void write_channels(Run& run, const cfa::Hybridisation& found, const Name
 inline void write_factors(Run& run, const cfa::Factors& factors, const Names& ids,
                           const Names& arrays) {
   io::TableWriter table(run.file("factors.tsv"));
-  table.row("factor", "singular_value", "share", "design_r2", "nuisance_r2", "p", "adjusted_p",
-            "confirmed");
+  table.row("factor", "singular_value", "variance_explained", "design_r2", "nuisance_r2", "p",
+            "adjusted_p", "confirmed");
   for (Index k = 0; const cfa::Factor& factor : factors.all) {
     const auto confirmed = std::count(factors.confirmed.begin(), factors.confirmed.end(), k++);
-    table.row(k, factor.singular_value, factor.share, factor.design_r2, factor.nuisance_r2,
-              factor.p, factor.adjusted_p, confirmed);
+    table.row(k, factor.singular_value, factor.variance_explained, factor.design_r2,
+              factor.nuisance_r2, factor.p, factor.adjusted_p, confirmed);
   }
   table.close();
   io::write_matrix(run.file("loadings.tsv"), factors.loadings, arrays,

@@ -72,6 +72,24 @@ inline void add_naming_arguments(CLI::App& command, CommonArguments& arguments) 
                    "Chromosomes 23 to 26 are not the human X, Y and MT");
 }
 
+/// An option for a whole number that is refused at once if it is below `least`.
+inline CLI::Option* add_count(CLI::App& command, const std::string& name, Index& count, Index least,
+                              const std::string& help) {
+  const auto enough = [least](const std::string& word) {
+    const double value = io::parse_number(word).value_or(infinity);
+    return value < static_cast<double>(least) ? text("is ", word, ", but must be at least ", least)
+                                              : "";
+  };
+  return command.add_option(name, count, help)->check(enough);
+}
+
+/// Refuses an option that was given although it would have no effect.
+inline void refuse_if_idle(const CLI::App& command, const std::string& name, bool idle,
+                           std::string_view circumstance) {
+  if (idle && command.count(name) > 0)
+    throw InvalidInput(text(name, " has no effect ", circumstance, "; leave it out"));
+}
+
 inline std::vector<Path> inputs_of(const CLI::App& command) {
   std::vector<Path> inputs;
   for (const CLI::Option* option : command.get_options()) {

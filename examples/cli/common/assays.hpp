@@ -46,7 +46,7 @@ inline CLI::Option* add_assay_arguments(CLI::App& command, AssayFiles& files) {
   auto* expression =
       add_input(command, "--expression", files.expression, "Genes in rows, samples in columns");
   add_input(command, "--genes", files.genes,
-            "Their annotation; segments are averaged over these genes");
+            "Their annotation; without --probes it also places segments, or rows that are genes");
   add_choice<genome::CopyScale>(
       command, "--copy-number-scale", files.copy_scale,
       {{"log2", log2}, {"log10", log10}, {"ratio", ratio}, {"copies", copies}},
@@ -77,7 +77,7 @@ inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indic
     run.summary("merged")[role] = merged;
   }
   const Indices columns = genome::name_order(assay.samples);
-  return {assay.file, rearranged(std::move(assay.values), rows, columns),
+  return {assay.file, rearranged(std::move(assay.values), rows, columns, run.threads()),
           genome::pick(assay.rows, rows), pick(assay.samples, columns), assay.segmented};
 }
 
@@ -112,7 +112,7 @@ inline Assay read_copy_number(Run& run, const AssayFiles& files, bool keep_order
   auto matrix = read_matrix(run, "copy_number", std::move(rows));
   genome::to_log2({matrix.values.data(), static_cast<std::size_t>(matrix.values.size())},
                   files.copy_scale, files.copy_number);
-  auto probes = read_annotation(run, "probes", files.probes, matrix, files.copy_number);
+  auto probes = read_probes(run, files.probes, files.genes, matrix, files.copy_number);
   const Indices order = keep_order && !probes.any_placed() ? all_indices(matrix.values.rows())
                                                            : genome::genome_order(probes);
   return arrange(run, "copy_number",
@@ -122,7 +122,7 @@ inline Assay read_copy_number(Run& run, const AssayFiles& files, bool keep_order
 
 inline Assay read_expression(Run& run, const AssayFiles& files) {
   auto matrix = read_matrix(run, "expression", files.expression);
-  genome::to_log2(matrix, files.scale, files.expression);
+  genome::to_log2(matrix, files.scale, files.expression, run.threads());
   auto genes = read_annotation(run, "genes", files.genes, matrix, files.expression);
   const Indices order = genome::genome_order(genes);
   return arrange(run, "expression",

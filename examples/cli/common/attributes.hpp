@@ -5,6 +5,7 @@
 #include <factome/stats/score_tests.hpp>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -100,7 +101,7 @@ inline NamedAttribute attribute_of(const std::string& name, const Names& cells,
   for (Index sample = 0; sample < std::ssize(cells); ++sample) {
     const std::string& cell = cells[sample];
     if (io::is_missing(cell)) continue;
-    levels.try_emplace(genome::lower_case(cell), cell);
+    levels.try_emplace(lower_case(cell), cell);
     attribute.values(sample) =
         io::parse_number(cell).value_or(io::parse_number(cell, ',').value_or(infinity));
     numeric = numeric && std::isfinite(attribute.values(sample));
@@ -111,7 +112,7 @@ inline NamedAttribute attribute_of(const std::string& name, const Names& cells,
   for (Index sample = 0; sample < std::ssize(cells); ++sample) {
     if (!io::is_missing(cells[sample]))
       attribute.values(sample) = static_cast<double>(
-          std::distance(levels.begin(), levels.find(genome::lower_case(cells[sample]))));
+          std::distance(levels.begin(), levels.find(lower_case(cells[sample]))));
   }
   return attribute;
 }
@@ -132,10 +133,8 @@ inline NamedAttribute survival_of(const io::SampleTable& table, const std::strin
                     "\"; give times of 0 or more, and NA for unknown");
     const std::string word =
         events[row].substr(0, events[row].find(':'));  // cBioPortal writes 1:DECEASED.
-    const bool died =
-        genome::is_one_of(word, {"1", "1.0", "true", "yes", "dead", "deceased", "event"});
-    if (!died &&
-        !genome::is_one_of(word, {"0", "0.0", "false", "no", "alive", "living", "censored"})) {
+    const bool died = is_one_of(word, {"1", "1.0", "true", "yes", "dead", "deceased", "event"});
+    if (!died && !is_one_of(word, {"0", "0.0", "false", "no", "alive", "living", "censored"})) {
       table.fail_at(row, "column \"", event, "\" holds \"", events[row],
                     "\"; write 1 for an event and 0 for censoring");
     }
@@ -179,12 +178,21 @@ inline SampleFacts read_sample_facts(Run& run, const SampleFiles& files, const N
   return facts;
 }
 
+/// A few whole numbers may be batches. As groups they also cover any trend along the numbers.
+inline bool may_be_labels(const Vector<double>& values) {
+  if (!(values.array() == values.array().round()).all()) return false;
+  const Index levels = std::ssize(std::set<double>(values.begin(), values.end()));
+  return levels <= 20 && 4 * levels <= values.size();
+}
+
 /// The columns of --adjust for the chosen samples: numbers as they are, and groups as indicators.
 inline Matrix<double> adjustment(const SampleFacts& facts, const Names& columns,
                                  const Indices& samples) {
   std::vector<double> values;
   for (const std::string& name : columns) {
-    const NamedAttribute attribute = attribute_of(name, pick(facts.table.column(name), samples));
+    const Names cells = pick(facts.table.column(name), samples);
+    const NamedAttribute attribute =
+        attribute_of(name, cells, may_be_labels(attribute_of(name, cells).values));
     for (Index place = 0; place < attribute.values.size(); ++place) {
       if (!std::isnan(attribute.values(place))) continue;
       facts.table.fail_at(samples[place], "sample \"", facts.table.ids()[samples[place]],

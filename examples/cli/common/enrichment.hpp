@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "common/inputs.hpp"
 #include "common/run.hpp"
+#include "common/sets.hpp"
 
 namespace factome::cli {
 
@@ -38,8 +38,8 @@ inline void write_enrichment(Run& run, const std::vector<PlacedSet>& sets,
   for (const PlacedSet& set : sets) members.push_back(on_circle(set.rows));
 
   io::TableWriter table(run.file(enrichment_file));
-  table.row("list", "set", "size", "chosen", "expected", "p", "hypergeometric_p", "mean_expression",
-            "description");
+  table.row("list", "set", "size", "chosen", "expected", "adjusted_p", "hypergeometric_p",
+            "mean_expression", "description");
   for (const GeneList& list : lists) {
     const auto found = stats::enrichment(std::ssize(tested), on_circle(list.genes), members,
                                          {.execution = run.execution("Testing sets")});
@@ -48,9 +48,9 @@ inline void write_enrichment(Run& run, const std::vector<PlacedSet>& sets,
       return found[a].hypergeometric_p < found[b].hypergeometric_p;
     };
     for (const Index set : sorted_indices(std::ssize(found), better)) {
-      const auto [size, chosen, expected, hypergeometric_p, p] = found[set];
+      const auto [size, chosen, expected, hypergeometric_p, adjusted_p] = found[set];
       if (chosen > 0)
-        table.row(list.name, sets[set].name, size, chosen, expected, p, hypergeometric_p,
+        table.row(list.name, sets[set].name, size, chosen, expected, adjusted_p, hypergeometric_p,
                   pick_rows(means, sets[set].rows).mean(), sets[set].description);
     }
   }

@@ -1,10 +1,8 @@
 #pragma once
 #include <algorithm>
 #include <factome/genome/annotation.hpp>
-#include <factome/genome/gene_set.hpp>
 #include <factome/genome/matching.hpp>
 #include <factome/io.hpp>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -88,6 +86,17 @@ inline genome::Annotation with_current_symbols(Run& run, const std::string& role
   return genes;
 }
 
+/// The ids of the features that `all` has no row for.
+inline Names unannotated_ids(const genome::Annotation& features, const genome::Annotation& all) {
+  if (all.ids == features.ids) return {};
+  Names absent;
+  const genome::GeneIndex index(all);
+  for (Index row = 0; row < std::ssize(features.ids); ++row) {
+    if (index.rows(features, row).empty()) absent.push_back(features.ids[row]);
+  }
+  return absent;
+}
+
 /// What the matrix says of its features, and what the file at `path` adds, if there is one.
 inline genome::Annotation read_annotation(Run& run, const std::string& role,
                                           const std::string& path, const io::MatrixFile<>& matrix,
@@ -95,13 +104,7 @@ inline genome::Annotation read_annotation(Run& run, const std::string& role,
   genome::Annotation features = with_current_symbols(run, role, matrix.described());
   if (path.empty()) return features;
   const genome::Annotation all = io::read_annotation(path, numbering(run));
-  Names absent;
-  if (all.ids != features.ids) {
-    const genome::GeneIndex index(all);
-    for (Index row = 0; row < std::ssize(features.ids); ++row) {
-      if (index.rows(features, row).empty()) absent.push_back(features.ids[row]);
-    }
-  }
+  const Names absent = unannotated_ids(features, all);
   const std::size_t count = features.ids.size();
   features = genome::annotate(std::move(features), origin, all, path);
   if (!absent.empty())
@@ -112,6 +115,19 @@ inline genome::Annotation read_annotation(Run& run, const std::string& role,
   return with_current_symbols(run, role + "_file", std::move(features));
 }
 
+/// The annotation of copy number: `probes`, or without it `genes`, if the rows are mostly those.
+inline genome::Annotation read_probes(Run& run, const std::string& probes, const std::string& genes,
+                                      const io::MatrixFile<>& matrix, const std::string& origin) {
+  const auto rows_are_genes = [&] {
+    const genome::Annotation features = matrix.described();
+    if (features.any_placed()) return false;
+    const genome::Annotation all = io::read_annotation(genes, numbering(run));
+    return 2 * unannotated_ids(features, all).size() < features.ids.size();
+  };
+  const bool by_genes = probes.empty() && !genes.empty() && rows_are_genes();
+  return read_annotation(run, "probes", by_genes ? genes : probes, matrix, origin);
+}
+
 /// One number for each name, from a table of two columns.
 inline io::MatrixFile<> read_column(Run& run, const std::string& role, const std::string& path) {
   io::MatrixFile<> table = read_matrix(run, role, path);
@@ -119,85 +135,6 @@ inline io::MatrixFile<> read_column(Run& run, const std::string& role, const std
     Check{path}.fail("has ", table.samples.size() + 1, " columns; give two: ids and ", role);
   }
   return table;
-}
-
-struct SizeLimits {
-  Index least = 3;
-  Index most = 0;  ///< 0 for no limit.
-};
-
-inline void add_set_arguments(CLI::App& command, std::string& path, SizeLimits& sizes) {
-  auto* sets =
-      add_input(command, "--sets", path, "Gene sets (GMT); without it, all features are one set");
-  command.add_option("--min-size", sizes.least, "Leave out sets with fewer features")->needs(sets);
-  command.add_option("--max-size", sizes.most, "Leave out sets with more; 0 for no limit")
-      ->needs(sets);
-}
-
-/// A gene set as rows of the data.
-struct PlacedSet {
-  std::string name;
-  std::string description;
-  Indices rows;
-  Names members = {};
-};
-
-/// Numbers the second and later sets of one name.
-inline void keep_names_apart(Run& run, std::vector<genome::GeneSet>& sets) {
-  std::map<std::string, Index> uses;
-  for (const genome::GeneSet& set : sets) uses[set.name] = 0;
-  for (genome::GeneSet& set : sets) {
-    if (++uses[set.name] == 1) continue;
-    std::string name = text(set.name, " (", uses[set.name], ")");
-    while (uses.contains(name)) name += '+';
-    run.warn(text("two sets are named \"", set.name, "\"; the later is called \"", name, '"'));
-    set.name = name;
-  }
-}
-
-/// The sets of a usable size, in the order of their names.
-inline std::vector<PlacedSet> read_sets(Run& run, const std::string& path,
-                                        const genome::Annotation& features, SizeLimits limits) {
-  std::vector<genome::GeneSet> sets = io::read_gmt(path);
-  keep_names_apart(run, sets);
-  const auto matches = genome::match_sets(sets, features);
-
-  std::vector<PlacedSet> placed;
-  Index members = 0;
-  Index matched = 0;
-  Json dropped = Json::array();
-  for (std::size_t set = 0; set < sets.size(); ++set) {
-    members += std::ssize(sets[set].members);
-    matched += matches[set].matched_members;
-    const Index size = std::ssize(matches[set].rows);
-    if (size >= limits.least && (limits.most == 0 || size <= limits.most)) {
-      placed.push_back(
-          {sets[set].name, sets[set].description, matches[set].rows, sets[set].members});
-    } else {
-      dropped.push_back({{"set", sets[set].name}, {"size", size}});
-    }
-  }
-  if (matched == 0) {
-    Check{path}.fail("no member (", genome::examples(sets.front().members),
-                     ") is an id or symbol of the data (", genome::examples(features.ids),
-                     "); use the same ids, or give annotation with a symbol column");
-  }
-  if (placed.empty()) {
-    Check{path}.fail(
-        "every set matches too few or too many features; change --min-size or --max-size");
-  }
-  if (!dropped.empty()) {
-    run.warn(
-        text(dropped.size(), " of ", sets.size(),
-             " sets match too few or too many features (--min-size, --max-size) and are left out"));
-  }
-  run.summary("read")["sets"] = {{"file", path}, {"sets", sets.size()}};
-  run.summary("matched")["sets"] = {{"members", members}, {"matched", matched}};
-  run.summary("dropped")["sets"] = dropped;
-  std::sort(placed.begin(), placed.end(), [](const PlacedSet& a, const PlacedSet& b) {
-    return std::is_lt(genome::compare_names(a.name, b.name));
-  });
-  return placed;
 }
 
 }  // namespace factome::cli

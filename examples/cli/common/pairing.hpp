@@ -108,18 +108,27 @@ inline void review_pairing(Run& run, const genome::PairingCheck& check, const Na
   }
 }
 
+/// Tests from the data whether the samples that `joined` pairs belong together.
+inline genome::PairingCheck check_pairs(Run& run, const Assay& copy_number, const Assay& expression,
+                                        const Join& joined) {
+  const Indices samples = found(joined.columns);
+  const Indices genes = found(joined.probes);
+  const Matrix<double> dna =
+      pick(copy_number.values, pick(joined.probes, genes), samples, run.threads());
+  const Matrix<double> rna =
+      pick(expression.values, genes, pick(joined.columns, samples), run.threads());
+  auto check = genome::check_pairing(dna, rna, run.execution("Checking the pairs").threads);
+  run.stage("Joining");
+  review_pairing(run, check, pick(copy_number.samples, samples), std::ssize(genes));
+  return check;
+}
+
 inline Join join(Run& run, const Assay& copy_number, const Assay& expression, double reach) {
   run.stage("Joining");
   Join joined{join_samples(run, copy_number, expression),
               join_genes(run, copy_number, expression, reach),
               {}};
-  const Indices samples = found(joined.columns);
-  const Indices genes = found(joined.probes);
-  const Matrix<double> dna = pick(copy_number.values, pick(joined.probes, genes), samples);
-  const Matrix<double> rna = pick(expression.values, genes, pick(joined.columns, samples));
-  joined.check = genome::check_pairing(dna, rna, run.execution("Checking the pairs").threads);
-  run.stage("Joining");
-  review_pairing(run, joined.check, pick(copy_number.samples, samples), std::ssize(genes));
+  joined.check = check_pairs(run, copy_number, expression, joined);
   return joined;
 }
 
@@ -144,10 +153,11 @@ inline PairedGenes read_paired_genes(Run& run, const AssayFiles& files) {
   const Indices samples = found(joined.columns);
   const Indices genes = found(joined.probes);
   const Indices probes = pick(joined.probes, genes);
-  return {rearranged(std::move(copy_number.values), probes, samples),
-          rearranged(std::move(expression.values), genes, pick(joined.columns, samples)),
-          genome::completed(genome::pick(expression.rows, genes), copy_number.rows, probes),
-          pick(copy_number.samples, samples)};
+  return {
+      rearranged(std::move(copy_number.values), probes, samples, run.threads()),
+      rearranged(std::move(expression.values), genes, pick(joined.columns, samples), run.threads()),
+      genome::completed(genome::pick(expression.rows, genes), copy_number.rows, probes),
+      pick(copy_number.samples, samples)};
 }
 
 }  // namespace factome::cli

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/arguments.hpp"
+#include "common/findings.hpp"
 #include "common/progress.hpp"
 #include "common/result_folder.hpp"
 #include "common/stopwatch.hpp"
@@ -32,6 +33,8 @@ class Run {
   Json& summary(const std::string& section) { return summary_[section]; }
 
   [[nodiscard]] const CommonArguments& arguments() const { return arguments_; }
+
+  [[nodiscard]] int threads() const { return arguments_.threads; }
 
   [[nodiscard]] bool reports() const { return reports_; }
 

@@ -34,7 +34,7 @@ inline genome::Segments read_segment_folder(Run& run, const std::string& folder)
   std::set<std::string> files;
   for (const std::string_view kind : {".cns", ".seg", ".cnr"}) {
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      const std::string name = genome::lower_case(entry.path().filename().string());
+      const std::string name = lower_case(entry.path().filename().string());
       const bool derived =
           name.find(".call.") != std::string::npos || name.find(".bintest.") != std::string::npos;
       if (name.find(kind) != std::string::npos && !name.starts_with('.') && !derived)

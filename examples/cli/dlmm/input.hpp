@@ -30,6 +30,8 @@ inline CLI::Option* add_cohort_arguments(CLI::App& command, CohortFiles& files) 
   command.add_option("--normal-group", files.normal_group, "The group of normal samples")
       ->needs(group);
   command.add_flag("--no-centre", files.keep_offsets, "Keep each sample's offset in expression");
+  add_input(command, "--baselines", files.baselines,
+            "The normal level of some samples: id, baseline");
   return expression;
 }
 
@@ -64,10 +66,9 @@ inline Names read_groups(Run& run, const CohortFiles& files, const Names& sample
   Names groups = read_rows_of(run, files.samples, samples).column(files.group);
   std::map<std::string, std::string> spellings;
   for (std::string& group : groups)
-    group = io::is_missing(group)
-                ? ""
-                : spellings.try_emplace(genome::lower_case(group), group).first->second;
-  if (!files.normal_group.empty() && !spellings.contains(genome::lower_case(files.normal_group))) {
+    group =
+        io::is_missing(group) ? "" : spellings.try_emplace(lower_case(group), group).first->second;
+  if (!files.normal_group.empty() && !spellings.contains(lower_case(files.normal_group))) {
     Check{files.samples}.fail("no sample is in group \"", files.normal_group, "\"; give one of ",
                               genome::examples(attribute_of("", groups).levels),
                               " to --normal-group");
@@ -92,8 +93,8 @@ inline void choose_samples(Run& run, const CohortFiles& files, Assay& copy_numbe
   for (const Index sample : genome::name_order(names)) {
     const bool measured = sample < std::ssize(copy_number.samples);
     const bool normal = genome::is_tcga_normal(names[sample]) ||
-                        (!files.normal_group.empty() && genome::lower_case(groups[sample]) ==
-                                                            genome::lower_case(files.normal_group));
+                        (!files.normal_group.empty() &&
+                         lower_case(groups[sample]) == lower_case(files.normal_group));
     const bool wanted =
         files.paired_only ? columns[sample] >= 0 && (measured || normal) : measured || normal;
     if (!wanted) continue;
@@ -106,9 +107,10 @@ inline void choose_samples(Run& run, const CohortFiles& files, Assay& copy_numbe
   run.summary("matched")["normal_samples"] =
       std::count(cohort.normals.begin(), cohort.normals.end(), true);
   cohort.copy_number =
-      rearranged(std::move(copy_number.values), all_indices(std::ssize(copy_number.rows.ids)), dna);
-  cohort.expression =
-      rearranged(std::move(expression.values), all_indices(std::ssize(expression.rows.ids)), rna);
+      rearranged(std::move(copy_number.values), all_indices(std::ssize(copy_number.rows.ids)), dna,
+                 run.threads());
+  cohort.expression = rearranged(std::move(expression.values),
+                                 all_indices(std::ssize(expression.rows.ids)), rna, run.threads());
 }
 
 inline Cohort read_cohort(Run& run, const CohortFiles& files) {
@@ -148,16 +150,14 @@ inline Vector<double> read_baselines(Run& run, const std::string& path, double c
   Vector<double> baselines = Vector<double>::Constant(std::ssize(samples), common);
   if (path.empty()) return baselines;
   const auto table = read_column(run, "baselines", path);
-  const genome::NameIndex index(samples);
+  const Indices rows = genome::look_up_samples({table.features, path}, samples);
   for (Index row = 0; row < table.values.rows(); ++row) {
-    const Indices& places = index.rows(table.features[row]);
-    if (places.empty()) {
-      Check{text(path, ':', table.lines[row])}.fail(
-          '"', table.features[row], "\" is not a sample of the data (", genome::examples(samples),
-          "); correct or remove it");
-    }
-    baselines(places.front()) = table.values(row);
+    if (std::find(rows.begin(), rows.end(), row) != rows.end()) continue;
+    Check{text(path, ':', table.lines[row])}.fail(
+        '"', table.features[row], "\" is not a sample of the data (", genome::examples(samples),
+        "); correct or remove it");
   }
+  for (const Index sample : found(rows)) baselines(sample) = table.values(rows[sample]);
   return baselines;
 }
 

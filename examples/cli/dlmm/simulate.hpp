@@ -24,7 +24,7 @@ inline void simulate_dlmm(const CLI::App& command, SimulateDlmmArguments& argume
   options.seed = arguments.common.seed;
   if (arguments.harder) {
     options.shift = dlmm::harder_design.shift;
-    options.responding = dlmm::harder_design.responding;
+    options.changed = dlmm::harder_design.changed;
   }
   const auto truth = dlmm::simulate(options);
 
@@ -60,7 +60,7 @@ inline void add_simulate_dlmm(CLI::App& simulate) {
       "dlmm", "Copy number with planted events, and expression that follows it");
   auto* design =
       add_choice<bool>(command, "--design", arguments->harder, {{"paper", false}, {"harder", true}},
-                       "harder is --shift 0.3 --responding 0.5");
+                       "harder is --shift 0.3 --changed 0.5");
   command.add_option("--probes", options.probes, "Probes");
   command.add_option("--samples", options.samples, "Samples");
   command.add_option("--chromosomes", options.chromosomes, "Chromosomes");
@@ -71,9 +71,8 @@ inline void add_simulate_dlmm(CLI::App& simulate) {
   command.add_flag("--irregular", options.irregular, "Events vary in length, and half are losses");
   command.add_option("--noise", options.noise, "Standard deviation of both measurements");
   command.add_option("--gene-spacing", options.gene_spacing, "Probes from one gene to the next");
-  command.add_option("--signal", options.signal, "Response of expression, in units of the noise");
-  command.add_option("--responding", options.responding, "Share of genes that respond")
-      ->excludes(design);
+  command.add_option("--effect", options.effect, "Response of expression, in units of the noise");
+  command.add_option("--changed", options.changed, "Share of genes that respond")->excludes(design);
   command.add_option("--confounding", options.confounding,
                      "Chance of raised expression at normal copy number");
   command.add_option("--missing", options.missing, "Share of missing values");

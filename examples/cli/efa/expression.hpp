@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/pairing.hpp"
+#include "common/sets.hpp"
 #include "efa/steps.hpp"
 
 namespace factome::cli {
@@ -22,11 +23,8 @@ inline SetExpression read_set_expression(Run& run, const AssayFiles& files, cons
   SetExpression paired{
       pick(expression.values, all_indices(expression.values.rows()), pick(columns, samples)),
       genome::completed(expression.rows, calls.rows, probes), samples};
-  if (const Indices genes = found(probes); !genes.empty()) {
-    const auto check = genome::check_pairing(pick(calls.values, pick(probes, genes), samples),
-                                             pick_rows(paired.values, genes),
-                                             run.execution("Checking the pairs").threads);
-    review_pairing(run, check, pick(data.samples, samples), std::ssize(genes));
+  if (!found(probes).empty()) {
+    check_pairs(run, calls, expression, {columns, probes, {}});
   } else if (residual) {
     join_genes(run, calls, expression, files.reach);
   }
@@ -43,7 +41,7 @@ inline void write_association(Run& run, const EfaResults& results, const SetExpr
   run.stage("Writing the associations");
   io::TableWriter sets(run.file("association.tsv"));
   io::TableWriter genes(run.file("contributions.tsv"));
-  sets.row("set", "factor", "F", "p", "q", "approximate_p", "genes", "explained", "description");
+  sets.row("set", "factor", "F", "p", "q", "approximate_p", "size", "explained", "description");
   genes.row("set", "factor", "id", "extra", "error", "coefficient");
   for (Index factor = 1; const FactorTests& tests : factors) {
     Vector<double> evidence(std::ssize(tests.sets));
@@ -52,7 +50,7 @@ inline void write_association(Run& run, const EfaResults& results, const SetExpr
     for (const Index test : descending_order(evidence)) {
       const PlacedSet& set = results.sets[tests.sets[test]];
       const stats::SetTest& result = tests.ancova.sets[test];
-      sets.row(set.name, factor, result.f, result.p, result.q, result.approximate_p, result.genes,
+      sets.row(set.name, factor, result.f, result.p, result.q, result.approximate_p, result.size,
                result.extra / (result.extra + result.error), set.description);
       const stats::GeneContributions& parts = tests.ancova.genes[test];
       for (const Index gene : descending_order(parts.extra)) {

@@ -4,6 +4,7 @@
 #include <factome/io/table_writer.hpp>
 #include <factome/stats/ward.hpp>
 
+#include "common/sets.hpp"
 #include "efa/steps.hpp"
 #include "efa/tables.hpp"
 

@@ -79,15 +79,17 @@ inline Vector<double> read_weights(Run& run, const std::string& path,
   return pick_rows(table.values, genome::align({table.features, path}, features, "feature"));
 }
 
+/// @param genes The file of --genes, if any.
 /// @param keep_order Whether features stay in the file's order where no position says otherwise.
-inline CallData read_calls(Run& run, const CallFiles& files, bool keep_order) {
+inline CallData read_calls(Run& run, const CallFiles& files, const std::string& genes,
+                           bool keep_order) {
   const bool hard = !files.calls.empty();
   const auto [states, paths] = hard ? StateFiles{{}, {files.calls}} : state_files(files);
   const std::string& origin = paths.front();
   auto first = read_matrix(run, std::string(hard ? "calls" : states.name(states.lowest)), origin);
   const genome::Source features{first.features, origin};
 
-  const auto annotation = read_annotation(run, "probes", files.probes, first, origin);
+  const auto annotation = read_probes(run, files.probes, genes, first, origin);
   const Indices rows = keep_order && !annotation.any_placed() ? all_indices(first.values.rows())
                                                               : genome::genome_order(annotation);
   const Indices columns = genome::name_order(first.samples);
@@ -98,13 +100,13 @@ inline CallData read_calls(Run& run, const CallFiles& files, bool keep_order) {
   if (data.weights.size() > 0) data.weights = pick_rows(data.weights, rows);
 
   std::vector<Matrix<double>> values;
-  values.push_back(rearranged(std::move(first.values), rows, columns));
+  values.push_back(rearranged(std::move(first.values), rows, columns, run.threads()));
   for (int call = states.lowest + 1; !hard && call <= states.highest; ++call) {
     const std::string& path = paths[call - states.lowest];
     values.push_back(rearranged(
         genome::aligned(read_matrix(run, std::string(states.name(call)), path), path, first, origin)
             .values,
-        rows, columns));
+        rows, columns, run.threads()));
   }
   run.stage("Checking the calls");
   if (values.size() > 3 && separate_nested_states(values, states)) {

@@ -5,9 +5,9 @@
 #include <factome/stats/global_ancova.hpp>
 #include <vector>
 
-#include "common/inputs.hpp"
 #include "common/run.hpp"
 #include "common/sample_tests.hpp"
+#include "common/sets.hpp"
 #include "efa/input.hpp"
 
 // The steps that `efa` and `dosage` share. efa.cpp defines them, so the model is compiled once.

@@ -108,6 +108,10 @@ inline void write_sets(const Path& path, const EfaResults& results) {
   table.close();
 }
 
+inline Names efa_files(const std::string& scores_file) {
+  return {"sets.tsv", scores_file, "parameters.tsv"};
+}
+
 inline void write_efa_tables(Run& run, const EfaResults& results, const std::string& scores_file) {
   write_sets(run.file("sets.tsv"), results);
   write_scores(run, scores_file, results);

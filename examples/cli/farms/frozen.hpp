@@ -7,19 +7,9 @@
 
 #include "common/run.hpp"
 #include "farms/input.hpp"
+#include "farms/processed.hpp"
 
 namespace factome::cli {
-
-/// The arrays' results, and their detection p-values if wanted.
-struct Processed {
-  farms::Result result;
-  Matrix<double> detection;
-};
-
-/// Enough for the report's box plots, and a few megabytes on any number of arrays.
-inline Index probes_to_inspect(const Run& run, const Arrays& arrays) {
-  return run.reports() ? std::clamp<Index>(200'000 / std::ssize(arrays.names), 250, 4000) : 0;
-}
 
 /// Sets the inspections of single arrays side by side.
 inline farms::Inspection joined(const std::vector<farms::Inspection>& parts) {
@@ -36,18 +26,6 @@ inline farms::Inspection joined(const std::vector<farms::Inspection>& parts) {
         join([&](const farms::Inspection& part) { return part.examples[example].logs; });
   }
   return all;
-}
-
-inline Matrix<double> detect(const Matrix<double>& intensities, const genome::Chip& chip,
-                             const Execution& execution) {
-  const Index probes = std::accumulate(chip.sizes.begin(), chip.sizes.end(), Index{0});
-  if (intensities.rows() == probes) {
-    throw InvalidInput(
-        "present and absent calls need mismatch probes, and there are none; give them, or leave "
-        "out --detection");
-  }
-  return farms::detection_p_values(intensities.topRows(probes), intensities.bottomRows(probes),
-                                   chip.sizes, execution);
 }
 
 inline void check_same_probes(const genome::Chip& given, const std::string& origin,

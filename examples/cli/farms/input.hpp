@@ -31,7 +31,7 @@ struct Arrays {
 inline std::string array_name(const Path& file) {
   Path name = file.filename();
   for (const char* suffix : {".gz", ".cel"}) {
-    if (genome::lower_case(name.extension().string()) == suffix) name = name.stem();
+    if (lower_case(name.extension().string()) == suffix) name = name.stem();
   }
   return name.string();
 }
@@ -46,7 +46,7 @@ inline Arrays list_scans(const Names& given) {
     }
     const std::size_t known = files.size();
     for (const auto& entry : std::filesystem::directory_iterator(path)) {
-      const std::string name = genome::lower_case(entry.path().filename().string());
+      const std::string name = lower_case(entry.path().filename().string());
       if (!name.starts_with('.') && (name.ends_with(".cel") || name.ends_with(".cel.gz")))
         files.push_back(entry.path());
     }
@@ -71,7 +71,7 @@ inline Arrays list_scans(const Names& given) {
 inline void compare_chip_names(Run& run, const std::string& cdf, const std::string& stated,
                                const std::string& scanned) {
   const auto letters = [](const std::string& name) {
-    std::string kept = genome::lower_case(name);
+    std::string kept = lower_case(name);
     std::erase_if(kept, [](char byte) { return byte == '_' || byte == '-' || byte == ' '; });
     return kept;
   };
@@ -105,7 +105,7 @@ inline Arrays read_intensities(Run& run, const ArrayFiles& files) {
   Arrays arrays{pick(pm.samples, columns),
                 {},
                 genome::group_probes(pm.features, rows),
-                {rearranged(std::move(pm.values), rows, columns), {}}};
+                {rearranged(std::move(pm.values), rows, columns, run.threads()), {}}};
   if (arrays.chip.sets.size() == rows.size() && rows.size() > 1) {
     Check{files.intensities}.fail(
         "no two rows share an id (", genome::examples(pm.features),

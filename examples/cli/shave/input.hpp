@@ -25,10 +25,10 @@ struct Data {
   Labels labels;
 };
 
-inline Data one_block(Assay assay, const Indices& rows, const std::string& name) {
+inline Data one_block(const Run& run, Assay assay, const Indices& rows, const std::string& name) {
   Data data{{}, {genome::pick(assay.rows, rows), assay.samples, {name}}};
-  data.blocks.push_back(
-      rearranged(std::move(assay.values), rows, all_indices(std::ssize(assay.samples))));
+  data.blocks.push_back(rearranged(std::move(assay.values), rows,
+                                   all_indices(std::ssize(assay.samples)), run.threads()));
   return data;
 }
 
@@ -39,13 +39,13 @@ inline Data read_data(Run& run, const Files& files) {
   if (files.copy_number.empty()) {
     Assay expression = read_expression(run, files);
     const Indices rows = all_indices(expression.values.rows());
-    return one_block(std::move(expression), rows, "expression");
+    return one_block(run, std::move(expression), rows, "expression");
   }
   if (files.expression.empty()) {
     Assay copy_number = read_copy_number(run, files, false);
     const Indices places = place_probes(run, files, copy_number.rows);
     const Indices rows = places.empty() ? all_indices(copy_number.values.rows()) : found(places);
-    return one_block(std::move(copy_number), rows, "copy_number");
+    return one_block(run, std::move(copy_number), rows, "copy_number");
   }
   PairedGenes paired = read_paired_genes(run, files);
   Data data{{},
@@ -76,7 +76,7 @@ inline Matrix<double> read_outcome(Run& run, const Files& files, const io::Sampl
   for (Index number = 0; const std::string& group : outcome.levels) {
     const Index size = std::count(classes.begin(), classes.end(), number++);
     if (size == 1) lonely.push_back(group);
-    run.summary("matched")["groups"][genome::lower_case(group)] = size;
+    run.summary("matched")["groups"][lower_case(group)] = size;
   }
   if (outcome.levels.size() < 2 || lonely.size() == outcome.levels.size()) {
     Check{files.samples}.fail("column \"", column, "\" puts ", table.size() - unknown,
@@ -92,7 +92,7 @@ inline Matrix<double> read_outcome(Run& run, const Files& files, const io::Sampl
 /// --new-expression with the rows of `genes`, which are NaN where it lacks them.
 inline LabelledMatrix<> read_new_expression(Run& run, const Files& files, const Names& genes) {
   auto matrix = read_matrix(run, "new_expression", files.new_expression);
-  genome::to_log2(matrix, files.scale, files.new_expression);
+  genome::to_log2(matrix, files.scale, files.new_expression, run.threads());
   const Assay assay = arrange(run, "new_expression",
                               {files.new_expression, std::move(matrix.values),
                                genome::unannotated(matrix.features), matrix.samples},

@@ -39,7 +39,7 @@ inline shaving::Simulation<> draw(const CLI::App& command, SimulateArguments arg
   }
   arguments.states.shared = !arguments.independent;
   return shaving::simulate_states(
-      complete(arguments.states, {"--modules", "--module-size", "--amplitude", "--missing"}));
+      complete(arguments.states, {"--modules", "--module-size", "--effect", "--missing"}));
 }
 
 inline void write_simulation(const CLI::App& command, const SimulateArguments& arguments) {
@@ -77,7 +77,7 @@ inline void add_simulator(CLI::App& simulate) {
   command.add_option("--samples", arguments->samples, "Samples: 40, or 3 in the paper's model");
   command.add_option("--modules", arguments->planted.modules, "Modules in both matrices");
   command.add_option("--module-size", arguments->planted.module_size, "Genes in each");
-  command.add_option("--amplitude", arguments->planted.amplitude,
+  command.add_option("--effect", arguments->planted.effect,
                      "Their strength, in units of the noise");
   command.add_option("--missing", arguments->planted.missing, "Share of missing values");
   command.add_option("--noise", arguments->states.noise,

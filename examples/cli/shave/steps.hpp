@@ -5,6 +5,7 @@
 
 #include "common/enrichment.hpp"
 #include "common/sample_tests.hpp"
+#include "common/sets.hpp"
 #include "shave/tables.hpp"
 
 // The steps that `shave` and `dosage` share. shave.cpp defines them, so the model is compiled once.

@@ -23,7 +23,7 @@ struct Correlation {
   [[nodiscard]] Matrix<double> project(const Matrix<double>& values,
                                        const Matrix<double>& directions, int threads) const {
     return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads)
-        .values.topRows(values.rows());
+        .unpadded(threads);
   }
 
   /// The genes' scores on some factors, with sd 1; zero for an empty factor.
@@ -41,7 +41,9 @@ struct Correlation {
 
 inline Correlation correlate(const Matrix<double>& values, int threads) {
   Correlation result;
-  result.means = values.colwise().mean();
+  result.means.resize(values.cols());
+  parallel_each(values.cols(), threads,
+                [&](Index array) { result.means(array) = values.col(array).mean(); });
   const Matrix<double> covariance =
       centred_gram<double>(values, result.means, threads) / static_cast<double>(values.rows() - 1);
   result.sds = covariance.diagonal().cwiseSqrt();

@@ -2,10 +2,13 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/row_means.hpp>
+#include <factome/core/tiles.hpp>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -41,28 +44,35 @@ Matrix<double> owned(const Values& values) {
   return owned_copy(values);
 }
 
-inline void check_values(const Check& check, const Matrix<double>& values) {
+inline void check_values(const Check& check, const Matrix<double>& values, int threads) {
   check.at_least("the number of genes", values.rows(), 3);
   check.at_least("the number of arrays", values.cols(), 2);
-  if (std::isfinite(values.sum())) return;
-  check.no_infinity<double>("the value", values);
-  for (Index array = 0; array < values.cols(); ++array) {
-    if (values.col(array).array().isNaN().all())
-      check.fail_in(array, "has no usable value; leave it out");
-  }
+  parallel_each(values.cols(), threads, [&](Index array) {
+    const auto column = values.col(array).array();
+    if (std::isfinite(column.sum())) return;
+    if (column.isInf().count() > 0) check.no_infinity<double>("the value", values);
+    if (column.isNaN().all()) check.fail_in(array, "has no usable value; leave it out");
+  });
 }
 
-inline std::vector<Gap> find_gaps(const Matrix<double>& values) {
-  if (!std::isnan(values.sum())) return {};
-  std::vector<Gap> gaps(values.rows());
-  for (Index array = 0; array < values.cols(); ++array) {
-    for (Index row = 0; row < values.rows(); ++row) {
-      if (!std::isnan(values(row, array))) continue;
-      gaps[row].row = row;
-      gaps[row].arrays.push_back(array);
+inline std::vector<Gap> find_gaps(const Matrix<double>& values, int threads) {
+  const std::vector<tiles::Rows> parts = tiles::split({0, values.rows()}, tiles::tile_rows<double>);
+  std::vector<std::vector<Gap>> found(parts.size());
+  parallel_each(std::ssize(parts), threads, [&](Index part) {
+    const auto tile = values.middleRows(parts[part].first, parts[part].count);
+    if (!std::isnan(tile.sum())) return;
+    Indices arrays;
+    for (Index row = 0; row < tile.rows(); ++row) {
+      arrays.clear();
+      for (Index array = 0; array < tile.cols(); ++array) {
+        if (std::isnan(tile(row, array))) arrays.push_back(array);
+      }
+      if (!arrays.empty()) found[part].push_back({parts[part].first + row, arrays});
     }
-  }
-  std::erase_if(gaps, [](const Gap& gap) { return gap.arrays.empty(); });
+  });
+  std::vector<Gap> gaps;
+  for (std::vector<Gap>& some : found)
+    std::move(some.begin(), some.end(), std::back_inserter(gaps));
   return gaps;
 }
 
@@ -72,22 +82,21 @@ inline void set_gaps(Matrix<double>& values, const std::vector<Gap>& gaps, doubl
   }
 }
 
-/// Fills each gap with row mean + column mean - grand mean. No row may be empty.
-inline void fill_by_means(Matrix<double>& values, const std::vector<Gap>& gaps) {
-  if (gaps.empty()) return;
-  set_gaps(values, gaps, 0);
-  Vector<double> counts =
-      Vector<double>::Constant(values.cols(), static_cast<double>(values.rows()));
-  for (const Gap& gap : gaps) {
-    for (const Index array : gap.arrays) counts(array) -= 1;
-  }
-  const Vector<double> sums = values.colwise().sum();
+/// Fills each NaN with row mean + column mean - grand mean. No row may be empty.
+inline void fill_by_means(Matrix<double>& values, int threads) {
+  const Vector<double> means = row_means(values, threads);
+  Vector<double> sums(values.cols());
+  Vector<double> counts(values.cols());
+  parallel_each(values.cols(), threads, [&](Index array) {
+    const auto absent = values.col(array).array().isNaN();
+    sums(array) = absent.select(0, values.col(array)).sum();
+    counts(array) = static_cast<double>(values.rows() - absent.count());
+  });
   const Vector<double> shifts = sums.cwiseQuotient(counts).array() - sums.sum() / counts.sum();
-  for (const Gap& gap : gaps) {
-    const auto observed = static_cast<double>(values.cols() - std::ssize(gap.arrays));
-    const double mean = values.row(gap.row).sum() / observed;
-    for (const Index array : gap.arrays) values(gap.row, array) = mean + shifts(array);
-  }
+  parallel_each(values.cols(), threads, [&](Index array) {
+    auto column = values.col(array).array();
+    column = column.isNaN().select(means.array() + shifts(array), column);
+  });
 }
 
 /// The rows whose values, NaN apart, span at least `least_range`.
@@ -108,50 +117,53 @@ inline Indices rows_spanning(const Matrix<double>& values, double least_range) {
 }
 
 /// Drops all other rows, and finds the gaps anew: until then, missing values must be NaN.
-inline void keep_rows(const Check& check, Data& data, const Indices& rows) {
+inline void keep_rows(const Check& check, Data& data, const Indices& rows, int threads) {
   if (std::ssize(rows) < 3) {
     check.fail("only ", rows.size(), " of the ", data.input_genes,
                " genes have values that vary; give at least 3");
   }
   if (std::ssize(rows) < data.values.rows()) {
-    data.values = pick_rows(data.values, rows);
+    data.values = pick_rows(data.values, rows, threads);
     data.genes = pick(data.genes, rows);
     if (data.intensity.size() > 0) data.intensity = pick_rows(data.intensity, rows);
-    check_values(check, data.values);
+    check_values(check, data.values, threads);
   }
-  data.gaps = find_gaps(data.values);
+  data.gaps = find_gaps(data.values, threads);
 }
 
 /// Constant rows, such as most of a FARMS summary, would pass for genes without noise.
-inline void keep_varying_rows(const Check& check, Data& data) {
-  keep_rows(check, data, rows_spanning(data.values, 2e-5));
-  fill_by_means(data.values, data.gaps);
+inline void keep_varying_rows(const Check& check, Data& data, int threads) {
+  keep_rows(check, data, rows_spanning(data.values, 2e-5), threads);
+  if (!data.gaps.empty()) fill_by_means(data.values, threads);
 }
 
-inline Data all_rows(const Check& check, Matrix<double> values) {
-  check_values(check, values);
+inline Data all_rows(const Check& check, Matrix<double> values, int threads) {
+  check_values(check, values, threads);
   const Index rows = values.rows();
   return {std::move(values), {}, {}, all_indices(rows), rows};
 }
 
-inline Data from_ratios(Matrix<double> values, Vector<double> intensity) {
+inline Data from_ratios(Matrix<double> values, Vector<double> intensity, int threads) {
   const Check check{"cfa::ratios"};
-  if (intensity.size() != 0 && intensity.size() != values.rows()) {
-    check.fail("intensity has ", intensity.size(), " entries for ", values.rows(),
-               " genes; give one for each, or none");
-  }
-  Data data = all_rows(check, std::move(values));
+  check.none_or_one_each("intensity", intensity.size(), values.rows(), "genes");
+  Data data = all_rows(check, std::move(values), threads);
   data.intensity = std::move(intensity);
-  keep_varying_rows(check, data);
+  keep_varying_rows(check, data, threads);
   check.finite("intensity", data.intensity);
   return data;
 }
 
-inline Data from_one_channel(const Check& check, Matrix<double> values) {
-  Data data = all_rows(check, std::move(values));
-  keep_varying_rows(check, data);
-  data.intensity = row_means<double>(data.values);
-  data.values.colwise() -= data.intensity;
+inline Data from_one_channel(const Check& check, Matrix<double> values, int threads) {
+  Data data = all_rows(check, std::move(values), threads);
+  keep_varying_rows(check, data, threads);
+  data.intensity.resize(data.values.rows());
+  // Both steps on a chunk while it is in the cache.
+  tiles::for_each_chunk(data.values.rows(), threads, [&](tiles::Rows rows) {
+    auto part = data.values.middleRows(rows.first, rows.count);
+    auto means = data.intensity.segment(rows.first, rows.count);
+    means = row_means<double>(part);
+    part.colwise() -= means;
+  });
   data.centred = true;
   return data;
 }
@@ -162,16 +174,19 @@ inline Data from_one_channel(const Check& check, Matrix<double> values) {
 /// @param log_ratios Genes x arrays, NaN for missing.
 /// @param intensity Mean log2 intensity of each gene, if known.
 template <InputMatrix Values>
-[[nodiscard]] Data ratios(Values&& log_ratios, Vector<double> intensity = {}) {
-  return detail::from_ratios(detail::owned(std::forward<Values>(log_ratios)), std::move(intensity));
+[[nodiscard]] Data ratios(Values&& log_ratios, Vector<double> intensity = {},
+                          const Execution& execution = {}) {
+  return detail::from_ratios(detail::owned(std::forward<Values>(log_ratios)), std::move(intensity),
+                             execution.threads);
 }
 
 /// Normalised log2 expression from one-channel arrays.
 /// @param log_expression Genes x arrays, NaN for missing.
 template <InputMatrix Values>
-[[nodiscard]] Data one_channel(Values&& log_expression) {
+[[nodiscard]] Data one_channel(Values&& log_expression, const Execution& execution = {}) {
   return detail::from_one_channel(Check{"cfa::one_channel"},
-                                  detail::owned(std::forward<Values>(log_expression)));
+                                  detail::owned(std::forward<Values>(log_expression)),
+                                  execution.threads);
 }
 
 }  // namespace factome::cfa

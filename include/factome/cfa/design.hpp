@@ -89,14 +89,10 @@ inline Model model_of(const Design& design) {
 }
 
 inline void check_design(const Check& check, const Design& design, Index arrays) {
-  const auto one_each = [&](std::string_view name, Index count) {
-    if (count == arrays) return;
-    check.fail("the design has ", count, " rows of ", name, " for ", arrays,
-               " arrays; give one for each");
-  };
-  one_each("effects", design.effects.rows());
-  if (design.nuisance.cols() > 0) one_each("nuisance", design.nuisance.rows());
-  if (!design.replicates.empty()) one_each("replicates", std::ssize(design.replicates));
+  check.one_each("each effect", design.effects.rows(), arrays, "arrays");
+  if (design.nuisance.cols() > 0)
+    check.one_each("each nuisance", design.nuisance.rows(), arrays, "arrays");
+  check.none_or_one_each("replicates", std::ssize(design.replicates), arrays, "arrays");
   if (design.contrasts.size() > 0 && design.contrasts.rows() != design.effects.cols()) {
     check.fail("the contrasts have ", design.contrasts.rows(), " rows for ", design.effects.cols(),
                " effects; give each contrast as a column with a weight for each effect");

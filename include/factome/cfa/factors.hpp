@@ -14,9 +14,9 @@
 namespace factome::cfa {
 
 struct Factor {
-  double singular_value = 0;  ///< Of the standardised values.
-  double share = 0;           ///< Of their variance.
-  double design_r2 = 0;       ///< How much of the factor's direction lies in the effects.
+  double singular_value = 0;      ///< Of the standardised values.
+  double variance_explained = 0;  ///< As a share.
+  double design_r2 = 0;           ///< How much of the factor's direction lies in the effects.
   double nuisance_r2 = 0;
   double p = 1;           ///< That a random direction lies as much in them.
   double adjusted_p = 1;  ///< Bonferroni's, with the factors weighted by their shares.
@@ -43,12 +43,12 @@ inline std::vector<Factor> mirror_tests(const Eigenpairs& pairs, const Model& mo
   std::vector<Factor> factors(pairs.values.size());
   for (Index k = 0; Factor & factor : factors) {
     factor.singular_value = std::sqrt(static_cast<double>(genes - 1) * pairs.values(k));
-    factor.share = pairs.values(k) / static_cast<double>(factors.size());
+    factor.variance_explained = pairs.values(k) / static_cast<double>(factors.size());
     factor.design_r2 = in_effects.col(k).squaredNorm();
     factor.nuisance_r2 = in_nuisance.col(k++).squaredNorm();
     factor.p = beta_tail(factor.design_r2, static_cast<double>(model.effects.cols()) / 2,
                          static_cast<double>(model.residual_df()) / 2);
-    factor.adjusted_p = std::min(1.0, factor.p / factor.share);
+    factor.adjusted_p = std::min(1.0, factor.p / factor.variance_explained);
   }
   return factors;
 }

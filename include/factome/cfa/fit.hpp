@@ -171,7 +171,7 @@ inline void restore_genes(const Data& data, Result& result) {
   result.arrays =
       replicate_sets(design.replicates.empty() ? all_indices(arrays) : design.replicates);
   if (std::ssize(result.arrays) < arrays) {
-    average_replicates(check, result.arrays, data, declared);
+    average_replicates(check, result.arrays, data, declared, threads);
   }
   Model model = testable(check, declared);
 

@@ -69,7 +69,8 @@ class NullScores {
       const auto others = squares_.segment(rows.first, rows.count).array() - own;
       sums += central_sums(own * (df_.segment(rows.first, rows.count).array() - 1) / others, 1);
     };
-    const Matrix<double> sums = add_up(pick_columns(noise_.factors, chosen), 2, add_factor);
+    const Matrix<double> sums =
+        add_up(pick_columns(noise_.factors, chosen), 2, tiles::chunk_rows, add_factor);
     return sums(0) / sums(1);
   }
 
@@ -85,7 +86,11 @@ class NullScores {
       counter.count(scores.cwiseAbs().cwiseProduct(inverse_sds.segment(rows.first, rows.count)),
                     tally.col(0));
     };
-    return counter.q_values(add_up(directions_, counter.tally_size(), add_factor).col(0),
+    // A tally is as long as the genes, so there are only about as many as threads. They hold
+    // counts, which add up alike in any order.
+    const Index share = 1 + squares_.size() / thread_count(threads_);
+    const Index length = std::max(tiles::chunk_rows, share);
+    return counter.q_values(add_up(directions_, counter.tally_size(), length, add_factor).col(0),
                             per_gene());
   }
 
@@ -94,7 +99,7 @@ class NullScores {
 
   /// The sum of what `add_factor` makes of the scores, a tile and a direction at a time.
   [[nodiscard]] Matrix<double> add_up(const Matrix<double>& directions, Index size,
-                                      const AddFactor& add_factor) const {
+                                      Index chunk_length, const AddFactor& add_factor) const {
     const Matrix<double> unscaled = divide_rows(directions, noise_.arrays.scales);
     const Matrix<double> in_rows = directions.transpose();
     const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
@@ -107,7 +112,7 @@ class NullScores {
       project_tiles(data_.values, chunk, unscaled, add_tile);
     };
     return tiles::sum_over_chunks(data_.values.rows(), Matrix<double>::Zero(size, 1), threads_,
-                                  add_chunk);
+                                  add_chunk, chunk_length);
   }
 
   const Data& data_;

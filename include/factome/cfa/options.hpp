@@ -32,7 +32,6 @@ inline void check_options(const Check& check, const Options& options) {
   check.proportion("mirror_level", options.mirror_level);
   check.at_least("scores", options.scores, 0);
   check.proportion("fdr", options.fdr);
-  check.at_least("threads", options.execution.threads, 0);
 }
 
 }  // namespace detail

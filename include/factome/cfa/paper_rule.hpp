@@ -25,14 +25,14 @@ namespace detail {
 
 /// Valid until the sorter is used again.
 inline Eigen::Map<Vector<double>> sorted_by(RadixSorter& sorter, const VectorView<double>& values) {
-  sorter.sort({values.data(), static_cast<std::size_t>(values.size())});
+  sorter.sort(span_of(values));
   return {sorter.sorted().data(), values.size()};
 }
 
 /// Adds each column, sorted, to `sum`, along with a constant.
 inline void add_sorted(Matrix<double> scores, int threads, Vector<double>& sum) {
-  const Index workers = std::min(scores.cols(), thread_count({.threads = threads}));
-  parallel_for(workers, {.threads = threads}, [&](Index worker, Monitor&) {
+  const Index workers = std::min(scores.cols(), thread_count(threads));
+  parallel_each(workers, threads, [&](Index worker) {
     RadixSorter sorter;
     for (Index factor = worker; factor < scores.cols(); factor += workers) {
       // Far from zero doubles are evenly spaced, and sort twice as fast by their leading bits.
@@ -41,7 +41,10 @@ inline void add_sorted(Matrix<double> scores, int threads, Vector<double>& sum) 
       column = sorted_by(sorter, column);
     }
   });
-  for (Index factor = 0; factor < scores.cols(); ++factor) sum += scores.col(factor);
+  tiles::for_each_chunk(scores.rows(), threads, [&](tiles::Rows rows) {
+    for (const auto& column : scores.colwise())
+      sum.segment(rows.first, rows.count) += column.segment(rows.first, rows.count);
+  });
 }
 
 /// The scores of the noise factors, sorted, averaged by rank and standardised.

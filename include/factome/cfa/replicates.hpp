@@ -59,7 +59,7 @@ inline Vector<double> signed_mean(const Matrix<double>& values, const Indices& s
 
 /// Replaces the arrays of `data` and `model` by one for each set.
 inline void average_replicates(const Check& check, const std::vector<Indices>& sets, Data& data,
-                               Model& model) {
+                               Model& model, int threads) {
   const Vector<double> signs = orientations(model.effects, sets);
   const Matrix<double> rows = model.columns().transpose();
   Matrix<double> averaged_rows(rows.rows(), std::ssize(sets));
@@ -81,7 +81,7 @@ inline void average_replicates(const Check& check, const std::vector<Indices>& s
   model.effects = averaged_rows.bottomRows(model.effects.cols()).transpose();
   data.values = std::move(averaged);
 
-  keep_varying_rows(check, data);
+  keep_varying_rows(check, data, threads);
 }
 
 }  // namespace factome::cfa::detail

@@ -96,9 +96,7 @@ class DesignBuilder {
   }
 
   void check_count(std::string_view name, Index count) const {
-    if (count == design_.effects.rows()) return;
-    check_.fail(name, " has ", count, " entries for ", design_.effects.rows(),
-                " arrays; give one for each");
+    check_.one_each(name, count, design_.effects.rows(), "arrays");
   }
 
   void add_nuisance() {

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <factome/cfa/correlation.hpp>
 #include <factome/cfa/data.hpp>
+#include <factome/core/log2.hpp>
 #include <factome/core/median.hpp>
 #include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
-#include <numbers>
 #include <utility>
 
 // The paper's first step: each channel loses the factor that all its arrays have in common.
@@ -14,9 +14,9 @@ namespace factome::cfa {
 
 /// The common factor of one dye.
 struct Channel {
-  Vector<double> sds;       ///< Of each array's log2 intensities.
-  Vector<double> loadings;  ///< Each array's correlation with the factor: its quality.
-  double share = 0;         ///< Of the variance, that the factor explains.
+  Vector<double> sds;             ///< Of each array's log2 intensities.
+  Vector<double> loadings;        ///< Each array's correlation with the factor: its quality.
+  double variance_explained = 0;  ///< By the factor, as a share.
 };
 
 struct Hybridisation {
@@ -36,8 +36,8 @@ struct TwoColour {
 };
 
 struct TwoColourOptions {
-  bool normalised = false;   ///< Use log2(red / green) as it is; the factors only describe quality.
-  Execution execution = {};  ///< Its progress callback is not used.
+  bool normalised = false;  ///< Use log2(red / green) as it is; the factors only describe quality.
+  Execution execution = {};
 };
 
 namespace detail {
@@ -49,11 +49,11 @@ inline Channel remove_common_factor(Matrix<double>& logs, int threads) {
   Vector<double> direction = correlation.factors.vectors.col(0);
   if (direction.sum() < 0) direction *= -1;
   const Matrix<double> common = correlation.project(logs, direction, threads);
-  for (Index array = 0; array < logs.cols(); ++array) {
+  parallel_each(logs.cols(), threads, [&](Index array) {
     logs.col(array) =
         (logs.col(array).array() - correlation.means(array)) / correlation.sds(array) -
         direction(array) * common.col(0).array();
-  }
+  });
   return {correlation.sds, std::sqrt(variance) * direction,
           variance / static_cast<double>(logs.cols())};
 }
@@ -76,9 +76,14 @@ inline Hybridisation remove_common_factors(Matrix<double>& red, Matrix<double>& 
   result.red = remove_common_factor(red, threads);
   result.green = remove_common_factor(green, threads);
   result.poor_arrays = poor_arrays(result.red, result.green);
-  const Vector<double> products = red.cwiseProduct(green).colwise().sum();
-  const Vector<double> red_norms = red.colwise().norm();
-  const Vector<double> green_norms = green.colwise().norm();
+  Vector<double> products(red.cols());
+  Vector<double> red_norms(red.cols());
+  Vector<double> green_norms(red.cols());
+  parallel_each(red.cols(), threads, [&](Index array) {
+    products(array) = red.col(array).dot(green.col(array));
+    red_norms(array) = red.col(array).norm();
+    green_norms(array) = green.col(array).norm();
+  });
   result.correlations = products.array() / (red_norms.array() * green_norms.array());
   result.correlation = products.sum() / (red_norms.norm() * green_norms.norm());
   return result;
@@ -86,13 +91,20 @@ inline Hybridisation remove_common_factors(Matrix<double>& red, Matrix<double>& 
 
 /// A spot that is missing or not positive in one dye is missing in both.
 inline void take_logarithms(Matrix<double>& red, Matrix<double>& green, int threads) {
-  parallel_for(red.cols(), {.threads = threads}, [&](Index array, Monitor&) {
+  parallel_each(red.cols(), threads, [&](Index array) {
     for (Index spot = 0; spot < red.rows(); ++spot) {
       const bool usable = red(spot, array) > 0 && green(spot, array) > 0;
       if (!usable) red(spot, array) = green(spot, array) = missing_value<>;
     }
-    for (Matrix<double>* dye : {&red, &green})
-      dye->col(array) = dye->col(array).array().log() * std::numbers::log2e;
+    take_log2(column_of(red, array));
+    take_log2(column_of(green, array));
+  });
+}
+
+inline void subtract_dyes(const Matrix<double>& red, const Matrix<double>& green, double scale,
+                          int threads, Matrix<double>& ratios) {
+  parallel_each(red.cols(), threads, [&](Index array) {
+    ratios.col(array) = (red.col(array) - green.col(array)) * scale;
   });
 }
 
@@ -106,27 +118,31 @@ inline TwoColour from_two_colours(Matrix<double> red, Matrix<double> green,
   check_memory(
       check, 3 * matrix_bytes(red.rows(), red.cols()) + 8 * matrix_bytes(red.cols(), red.cols()),
       options.execution, "use fewer spots or arrays, and check that the spots are in the rows");
-  take_logarithms(red, green, options.execution.threads);
-  check_values(check, green);
-  Data data = all_rows(check, std::move(red));
-  keep_rows(check, data, rows_spanning(data.values, 0));
-  if (data.values.rows() < green.rows()) green = pick_rows(green, data.genes);
-  fill_by_means(data.values, data.gaps);
-  fill_by_means(green, data.gaps);
-  data.intensity = (row_means<double>(data.values) + row_means<double>(green)) / 2;
+  const int threads = options.execution.threads;
+  take_logarithms(red, green, threads);
+  check_values(check, green, threads);
+  Data data = all_rows(check, std::move(red), threads);
+  keep_rows(check, data, rows_spanning(data.values, 0), threads);
+  if (data.values.rows() < green.rows()) green = pick_rows(green, data.genes, threads);
+  if (!data.gaps.empty()) {
+    fill_by_means(data.values, threads);
+    fill_by_means(green, threads);
+  }
+  data.intensity = (row_means(data.values, threads) + row_means(green, threads)) / 2;
 
   if (options.normalised) {
-    Matrix<double> log_ratios = data.values - green;
-    Hybridisation found = remove_common_factors(data.values, green, options.execution.threads);
+    Matrix<double> log_ratios = large_matrix(green.rows(), green.cols());
+    subtract_dyes(data.values, green, 1, threads, log_ratios);
+    Hybridisation found = remove_common_factors(data.values, green, threads);
     data.values = std::move(log_ratios);
     return {std::move(data), std::move(found)};
   }
-  Hybridisation found = remove_common_factors(data.values, green, options.execution.threads);
+  Hybridisation found = remove_common_factors(data.values, green, threads);
   // The paper divides the residuals, but they are logarithms about 0: their difference is the
   // ratio.
   const double variances = found.red.sds.squaredNorm() + found.green.sds.squaredNorm();
-  data.values =
-      (data.values - green) * std::sqrt(variances / 2 / static_cast<double>(green.cols()));
+  subtract_dyes(data.values, green, std::sqrt(variances / 2 / static_cast<double>(green.cols())),
+                threads, data.values);
   data.centred = true;
   return {std::move(data), std::move(found)};
 }

@@ -96,6 +96,17 @@ class Check {
     }
   }
 
+  /// @param items What there are `wanted` of, in the plural.
+  void one_each(std::string_view name, Index count, Index wanted, std::string_view items) const {
+    if (count != wanted)
+      fail(name, " has ", count, " entries for ", wanted, ' ', items, "; give one for each");
+  }
+
+  void none_or_one_each(std::string_view name, Index count, Index wanted,
+                        std::string_view items) const {
+    if (count != 0) one_each(name, count, wanted, items);
+  }
+
   void proportion(std::string_view name, double value) const { between(name, value, 0, 1); }
 
   template <RealMatrix Values>

@@ -23,21 +23,19 @@ inline Eigenpairs tridiagonal_eigen(Tridiagonal matrix, Index count, int threads
   const TridiagonalQr qr(std::move(matrix));
   const Indices order = descending_order(qr.eigenvalues());
   Eigenpairs pairs{Vector<double>(count), Matrix<double>(size, count)};
-  const bool worth_threads = size * size * count > 2'000'000;
-  parallel_for((count + strip_width - 1) / strip_width, {.threads = worth_threads ? threads : 1},
-               [&](Index item, Monitor&) {
-                 const Index first = item * strip_width;
-                 const Index lanes = std::min(strip_width, count - first);
-                 Strip strip(size, StripEntry::Zero());
-                 for (Index lane = 0; lane < lanes; ++lane) strip[order[first + lane]](lane) = 1;
-                 qr.to_eigenvectors(strip);
-                 if (change_basis) change_basis(strip);
-                 for (Index lane = 0; lane < lanes; ++lane) {
-                   pairs.values(first + lane) = qr.eigenvalues()(order[first + lane]);
-                   for (Index row = 0; row < size; ++row)
-                     pairs.vectors(row, first + lane) = strip[row](lane);
-                 }
-               });
+  threads = threads_for(size * size * count, 1'000'000, threads);
+  parallel_each((count + strip_width - 1) / strip_width, threads, [&](Index item) {
+    const Index first = item * strip_width;
+    const Index lanes = std::min(strip_width, count - first);
+    Strip strip(size, StripEntry::Zero());
+    for (Index lane = 0; lane < lanes; ++lane) strip[order[first + lane]](lane) = 1;
+    qr.to_eigenvectors(strip);
+    if (change_basis) change_basis(strip);
+    for (Index lane = 0; lane < lanes; ++lane) {
+      pairs.values(first + lane) = qr.eigenvalues()(order[first + lane]);
+      for (Index row = 0; row < size; ++row) pairs.vectors(row, first + lane) = strip[row](lane);
+    }
+  });
   return pairs;
 }
 

@@ -5,6 +5,8 @@
 #include <concepts>
 #include <condition_variable>
 #include <exception>
+#include <factome/core/check.hpp>
+#include <factome/core/crew.hpp>
 #include <factome/core/matrix.hpp>
 #include <functional>
 #include <future>
@@ -19,6 +21,7 @@ struct Execution {
 
   /// Called often, and only on the calling thread, with the work items done and their total.
   /// Return false to cancel, or throw to cancel and have the exception reach the caller.
+  /// Functions that only pass once or twice over their data do not call it.
   std::function<bool(Index done, Index total)> progress = {};
 
   /// The bytes that a call may take, its input included; 0 for all that the machine has.
@@ -68,14 +71,31 @@ class Monitor {
   std::atomic<bool> cancelled_ = false;
 };
 
+[[nodiscard]] inline Index thread_count(int threads) {
+  Check{"Execution"}.at_least("threads", threads, 0);
+  return threads > 0 ? threads : std::max(Index{1}, Index{std::thread::hardware_concurrency()});
+}
+
 [[nodiscard]] inline Index thread_count(const Execution& execution) {
-  if (execution.threads > 0) return execution.threads;
-  return std::max(Index{1}, Index{std::thread::hardware_concurrency()});
+  return thread_count(execution.threads);
+}
+
+/// As many of the threads as get a `grain` of the work each; less would not repay starting one.
+[[nodiscard]] inline int threads_for(Index work, Index grain, int threads) {
+  return static_cast<int>(std::clamp(work / grain, Index{1}, thread_count(threads)));
+}
+
+/// For work inside one of `count` equal items. The last few share the threads that the items before
+/// them are about to leave idle.
+[[nodiscard]] inline int threads_of_item(Index item, Index count, const Execution& execution) {
+  const Index threads = thread_count(execution);
+  const Index last = count % threads;
+  return item < count - last ? 1 : static_cast<int>(threads / last);
 }
 
 /// Calls `work(item, monitor)` for each item from 0 to count - 1, and returns false if cancelled.
 /// If items throw, the exception of the first of them is rethrown, as on one thread.
-/// Threads live for one call, so a process may fork between calls.
+/// No thread outlives the library's call, so a process may fork between calls.
 template <std::invocable<Index, Monitor&> Work>
 bool parallel_for(Index count, const Execution& execution, const Work& work) {
   Monitor monitor(execution, count);
@@ -102,10 +122,12 @@ bool parallel_for(Index count, const Execution& execution, const Work& work) {
   };
 
   std::vector<std::future<void>> workers;
-  for (Index worker = 1; worker < std::min(count, thread_count(execution)); ++worker) {
-    workers.push_back(std::async(std::launch::async, take_items));
+  const Index threads = std::min(count, thread_count(execution));
+  if (threads < 2 || execution.progress || !detail::Crew::borrow(take_items, threads)) {
+    for (Index worker = 1; worker < threads; ++worker)
+      workers.push_back(std::async(std::launch::async, take_items));
+    take_items();
   }
-  take_items();
   for (const auto& worker : workers) {
     constexpr std::chrono::milliseconds patience{50};
     while (worker.wait_for(patience) == std::future_status::timeout && monitor.proceed()) {
@@ -116,30 +138,62 @@ bool parallel_for(Index count, const Execution& execution, const Work& work) {
   return monitor.proceed();
 }
 
+namespace detail {
+
+/// Compiled once for all kinds of work.
+inline void spread(Index count, int threads, const std::function<void(Index)>& work) {
+  parallel_for(count, {.threads = threads}, [&](Index item, Monitor&) { work(item); });
+}
+
+}  // namespace detail
+
+/// As `parallel_for`, for work that is too short to need cancelling.
+template <std::invocable<Index> Work>
+void parallel_each(Index count, int threads, const Work& work) {
+  if (threads == 1) {
+    for (Index item = 0; item < count; ++item) work(item);
+  } else {
+    detail::spread(count, threads, std::cref(work));
+  }
+}
+
 /// Calls `work(item, slot)` in parallel, and then `finish(slot)` for one item at a time in their
 /// order. No other item uses the slot, which is below `thread_count`, between the two calls.
-template <std::invocable<Index, Index> Work, std::invocable<Index> Finish>
+/// Like the progress callback, `finish` cancels by returning false.
+template <std::invocable<Index, Index> Work, std::predicate<Index> Finish>
 bool parallel_in_order(Index count, const Execution& execution, const Work& work,
                        const Finish& finish) {
   const Index slots = thread_count(execution);
   std::mutex mutex;
   std::condition_variable turn_changed;
-  Index turn = 0;
-  return parallel_for(count, execution, [&](Index item, Monitor& monitor) {
-    try {
-      // Items are taken in order and leave in order, so those under way differ by under `slots`.
-      work(item, item % slots);
-      std::unique_lock lock(mutex);
-      while (turn < item && monitor.proceed())
-        turn_changed.wait_for(lock, std::chrono::milliseconds{20});
-      if (turn != item) return;
-      finish(item % slots);
-      ++turn;
-    } catch (...) {
-      monitor.cancel();
-      throw;
-    }
+  std::atomic<Index> turn = 0;
+  const auto pass_turn = [&](Index item) {
+    const std::scoped_lock lock(mutex);
+    turn = item;
     turn_changed.notify_all();
+  };
+  // Items are taken in order and leave in order, so those under way differ by under `slots`.
+  return parallel_for(count, execution, [&](Index item, Monitor& monitor) {
+    std::exception_ptr failure;  // It waits its turn too, since an earlier item may yet fail.
+    try {
+      work(item, item % slots);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    while (turn < item && monitor.proceed()) {
+      std::unique_lock lock(mutex);
+      turn_changed.wait_for(lock, std::chrono::milliseconds{20}, [&] { return turn >= item; });
+    }
+    if (turn != item) return;
+    bool proceed = false;
+    try {
+      proceed = !failure && finish(item % slots);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    if (!proceed) monitor.cancel();
+    pass_turn(proceed ? item + 1 : count);
+    if (failure) std::rethrow_exception(failure);
   });
 }
 

@@ -17,7 +17,8 @@ template <std::floating_point Scalar>
     });
   };
   Matrix<double> product =
-      tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size), threads, add_chunk);
+      tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size), threads, add_chunk,
+                             tiles::product_chunk_rows(size));
   for (Index a = 0; a < size; ++a) {
     for (Index b = 0; b < a; ++b) product(b, a) = product(a, b);
   }

@@ -32,11 +32,11 @@ template <std::floating_point Scalar = double>
   return matrix;
 }
 
-/// Any matrix or expression in `double`, for work in place.
-template <RealMatrix Values>
-[[nodiscard]] Matrix<double> owned_copy(const Values& values) {
-  Matrix<double> copy = large_matrix(values.rows(), values.cols());
-  copy = values.template cast<double>();
+/// Any matrix or expression, for work in place.
+template <std::floating_point Scalar = double, RealMatrix Values>
+[[nodiscard]] Matrix<Scalar> owned_copy(const Values& values) {
+  Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols());
+  copy = values.template cast<Scalar>();
   return copy;
 }
 

@@ -15,6 +15,7 @@
 #include <cstddef>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace factome {
@@ -57,6 +58,15 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
   Indices indices(static_cast<std::size_t>(count));
   std::iota(indices.begin(), indices.end(), Index{0});
   return indices;
+}
+
+[[nodiscard]] inline std::span<const double> span_of(const VectorView<double>& values) {
+  return {values.data(), static_cast<std::size_t>(values.size())};
+}
+
+/// Of a matrix or a block, for work in place.
+[[nodiscard]] inline std::span<double> column_of(Eigen::Ref<Matrix<double>> matrix, Index column) {
+  return {matrix.col(column).data(), static_cast<std::size_t>(matrix.rows())};
 }
 
 /// Extends or cuts a matrix to so many rows; new ones are 0.

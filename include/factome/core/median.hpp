@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/matrix.hpp>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,31 @@ template <std::floating_point Scalar>
   if (below + 1 != values.end())
     std::iter_swap(below + 1, std::min_element(below + 1, values.end()));
   return quantile_of_sorted(values, probability);
+}
+
+/// Moves the `count` least values to the front. A cut from a sample first rules out most others.
+inline void gather_least(std::span<double> values, Index count) {
+  constexpr Index step = 16;
+  std::vector<double> sample;
+  for (Index place = 0; place < std::ssize(values); place += step) sample.push_back(values[place]);
+  const double cut = quantile_in_place(
+      sample, 2 * static_cast<double>(count) / static_cast<double>(values.size()));
+  const auto rest =
+      std::partition(values.begin(), values.end(), [&](double value) { return value <= cut; });
+  std::nth_element(values.begin(), values.begin() + count,
+                   rest - values.begin() >= count ? rest : values.end());
+}
+
+/// Unlike Eigen's, this sum does not depend on the address of the values.
+[[nodiscard]] inline double mean_of(std::span<const double> values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+/// The values that are not NaN.
+[[nodiscard]] inline std::vector<double> observed_values(const VectorView<double>& values) {
+  std::vector<double> observed(values.begin(), values.end());
+  std::erase_if(observed, [](double value) { return std::isnan(value); });
+  return observed;
 }
 
 /// The median of the values that are not NaN; NaN if there are none.

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <factome/core/load_ahead.hpp>
 #include <factome/core/matrix.hpp>
-#include <factome/core/median.hpp>
 #include <numeric>
 #include <span>
 #include <vector>

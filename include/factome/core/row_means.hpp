@@ -3,6 +3,7 @@
 #include <cmath>
 #include <concepts>
 #include <factome/core/matrix.hpp>
+#include <factome/core/tiles.hpp>
 #include <vector>
 
 namespace factome {
@@ -24,6 +25,16 @@ template <std::floating_point Scalar>
   }
   for (Index row = 0; row < block.rows(); ++row) sums(row) /= std::max(1, counts[row]);
   return sums;
+}
+
+/// The same for a tall matrix, whose sums would not stay in the cache.
+[[nodiscard]] inline Vector<double> row_means(const Matrix<double>& tall, int threads) {
+  Vector<double> means(tall.rows());
+  tiles::for_each_chunk(tall.rows(), threads, [&](tiles::Rows rows) {
+    means.segment(rows.first, rows.count) =
+        row_means<double>(tall.middleRows(rows.first, rows.count));
+  });
+  return means;
 }
 
 /// Gives missing values their row's mean, and takes the mean away if `centre` is set.

@@ -40,12 +40,6 @@ inline constexpr double sqrt_two_pi = std::numbers::sqrt2 / std::numbers::inv_sq
                : Eigen::numext::betainc(df2 / 2, df1 / 2, 1 / (1 + ratio));
 }
 
-/// P(T > t) for Student's T.
-[[nodiscard]] inline double t_tail(double t, double df) {
-  const double beyond = f_tail(t * t, 1, df) / 2;
-  return t < 0 ? 1 - beyond : beyond;
-}
-
 [[nodiscard]] inline double digamma(double x) { return Eigen::numext::digamma(x); }
 [[nodiscard]] inline double trigamma(double x) { return Eigen::numext::zeta(2.0, x); }
 

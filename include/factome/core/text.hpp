@@ -1,7 +1,9 @@
 #pragma once
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <concepts>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -37,6 +39,32 @@ template <Printable... Parts>
   std::string joined;
   (append(joined, parts), ...);
   return joined;
+}
+
+/// ASCII only, so that the result does not depend on the locale.
+[[nodiscard]] inline std::string lower_case(std::string_view name) {
+  std::string lower(name);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+/// Whether `name` is one of the lower-case `words`, in any letter case.
+[[nodiscard]] inline bool is_one_of(std::string_view name,
+                                    std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+    return word.size() == name.size() && word == lower_case(name);
+  });
+}
+
+[[nodiscard]] inline std::size_t leading_digits(std::string_view name) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  return std::find_if_not(name.begin(), name.end(), is_digit) - name.begin();
+}
+
+[[nodiscard]] inline bool is_digits(std::string_view name) {
+  return !name.empty() && leading_digits(name) == name.size();
 }
 
 }  // namespace factome

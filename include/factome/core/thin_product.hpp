@@ -85,8 +85,8 @@ void add_inner_product_block(const MatrixView<Scalar>& left, const MatrixView<Sc
 }
 
 /// sum += left' * right, where both are thin and their rows are a multiple of `lane_count`.
-inline void add_inner_products(const MatrixView<double>& left, const MatrixView<double>& right,
-                               Eigen::Ref<Matrix<double>> sum) {
+inline void add_thin_products(const MatrixView<double>& left, const MatrixView<double>& right,
+                              Eigen::Ref<Matrix<double>> sum) {
   for (Index a = 0; a < left.cols(); a += 3) {
     for (Index b = 0; b < right.cols(); b += 3) {
       if (right.cols() - b > 2) {

@@ -26,6 +26,11 @@ inline constexpr Index tile_rows = 15 * strip_rows<Scalar>;
 /// The rows that one thread takes at a time.
 inline constexpr Index chunk_rows = 4 * tile_rows<float>;
 
+/// The same for a product with so many columns: the fewest rows that outweigh setting it up.
+[[nodiscard]] inline Index product_chunk_rows(Index columns) {
+  return std::clamp(round_up(4 * columns, tile_rows<float>), tile_rows<float>, chunk_rows);
+}
+
 struct Rows {
   Index first = 0;
   Index count = 0;
@@ -40,27 +45,41 @@ struct Rows {
   return parts;
 }
 
+/// One chunk, or an even number of about equal ones, so that neither of two threads waits long.
+[[nodiscard]] inline std::vector<Rows> even_chunks(Index rows, Index length) {
+  if (rows <= length) return split({0, rows}, length);
+  const Index count = 2 * (1 + (rows - 1) / (2 * length));
+  const auto start = [&](Index chunk) {
+    return std::min(rows, round_up(chunk * rows / count, strip_rows<float>));
+  };
+  std::vector<Rows> chunks(count);
+  for (Index chunk = 0; chunk < count; ++chunk)
+    chunks[chunk] = {start(chunk), start(chunk + 1) - start(chunk)};
+  return chunks;
+}
+
 /// Calls `work` for each chunk of so many rows, in parallel.
 inline void for_each_chunk(Index rows, int threads, const std::function<void(Rows)>& work,
                            Index length = chunk_rows) {
   const std::vector<Rows> chunks = split({0, rows}, length);
-  parallel_for(std::ssize(chunks), {.threads = threads},
-               [&](Index chunk, Monitor&) { work(chunks[chunk]); });
+  parallel_each(std::ssize(chunks), threads, [&](Index chunk) { work(chunks[chunk]); });
 }
 
 /// `zero` plus what `add(chunk, sum)` adds to `sum` for each chunk of rows. The chunks are added in
 /// order, so the result is the same on any number of threads.
 inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, int threads,
-                                      const std::function<void(Rows, Matrix<double>&)>& add) {
-  const std::vector<Rows> chunks = split({0, rows}, chunk_rows);
-  const Execution execution{.threads = threads};
+                                      const std::function<void(Rows, Matrix<double>&)>& add,
+                                      Index length = chunk_rows) {
+  const std::vector<Rows> chunks = even_chunks(rows, length);
+
   // Starting threads takes time, so a wave is as long as its sums fit in a few megabytes.
-  const Index workers = thread_count(execution);
-  const Index length = workers == 1 ? 1 : std::max(workers, Index{1 << 19} / (zero.size() + 1));
-  std::vector<Matrix<double>> parts(std::min(std::ssize(chunks), length));
+  const Index workers = thread_count(threads);
+  const Index wave_length =
+      workers == 1 ? 1 : std::max(workers, Index{1 << 19} / (zero.size() + 1));
+  std::vector<Matrix<double>> parts(std::min(std::ssize(chunks), wave_length));
   Matrix<double> total = zero;
   for (const Rows wave : split({0, std::ssize(chunks)}, std::ssize(parts))) {
-    parallel_for(wave.count, execution, [&](Index part, Monitor&) {
+    parallel_each(wave.count, threads, [&](Index part) {
       parts[part] = zero;
       add(chunks[wave.first + part], parts[part]);
     });
@@ -96,7 +115,8 @@ void for_each_tile(const MatrixView<Scalar>& tall, const Vector<Scalar>& centres
 
 enum class Part : std::uint8_t { whole, lower };
 
-/// sum += left' * right. With `Part::lower`, entries above the diagonal are left undefined.
+/// sum += left' * right, whose rows are a multiple of `lane_count`.
+/// With `Part::lower`, entries above the diagonal are left undefined.
 template <std::floating_point Scalar>
 [[gnu::flatten]] void add_inner_products(const MatrixView<Scalar>& left,
                                          const MatrixView<Scalar>& right,
@@ -151,7 +171,13 @@ template <std::floating_point Scalar>
 [[gnu::flatten]] void multiply(const MatrixView<Scalar>& tile, const MatrixView<Scalar>& small,
                                Eigen::Ref<Matrix<Scalar>> product) {
   constexpr int high = has_32_registers ? 4 : 2;
+  constexpr Index ahead = strip_rows<Scalar>;
+  const bool lies_in_place = tile.outerStride() > tile_rows<Scalar>;
   for (Index row = 0; row < tile.rows(); row += high * Pack<Scalar>::SizeAtCompileTime) {
+    // The processor does not follow so many columns through memory by itself.
+    for (Index column = 0; lies_in_place && row + ahead < tile.rows() && column < tile.cols();
+         ++column)
+      __builtin_prefetch(tile.col(column).data() + row + ahead);
     for (Index first = 0; first < small.cols(); first += 5) {
       if (small.cols() - first > 2) {
         multiply_block<high, 5, Scalar>(tile, small, row, first, product);
@@ -171,6 +197,13 @@ struct Padded {
   [[nodiscard]] MatrixView<Scalar> tile(Rows part) const {
     return values.middleRows(part.first, round_up(part.count, strip_rows<Scalar>));
   }
+
+  [[nodiscard]] Matrix<Scalar> unpadded(int threads = 1) const {
+    Matrix<Scalar> copy = large_matrix<Scalar>(rows, values.cols());
+    parallel_each(copy.cols(), threads,
+                  [&](Index column) { copy.col(column) = values.col(column).head(rows); });
+    return copy;
+  }
 };
 
 /// (tall, less a centre for each column) * small.
@@ -182,11 +215,14 @@ template <std::floating_point Scalar>
   // An odd number of strips, for the sake of the cache again.
   const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
   Padded<Scalar> product{large_matrix<Scalar>(height, small.cols()), tall.rows()};
-  for_each_chunk(tall.rows(), threads, [&](Rows chunk) {
-    for_each_tile(tall, centres, chunk, [&](Rows rows, const MatrixView<Scalar>& tile) {
-      multiply<Scalar>(tile, weights, product.values.middleRows(rows.first, tile.rows()));
-    });
-  });
+  for_each_chunk(
+      tall.rows(), threads,
+      [&](Rows chunk) {
+        for_each_tile(tall, centres, chunk, [&](Rows rows, const MatrixView<Scalar>& tile) {
+          multiply<Scalar>(tile, weights, product.values.middleRows(rows.first, tile.rows()));
+        });
+      },
+      product_chunk_rows(tall.cols()));
   return product;
 }
 

@@ -67,15 +67,9 @@ inline void check_options(const Check& check, const Options& options, Index samp
     check.positive("threshold", options.threshold);
     check.proportion("threshold", options.threshold);
   }
-  check.at_least("threads", options.execution.threads, 0);
-  const auto one_each = [&](std::string_view name, Index count) {
-    if (count == 0 || count == samples) return;
-    check.fail(name, " has ", count, " entries for ", samples,
-               " samples; give one for each, or none");
-  };
-  one_each("baselines", options.baselines.size());
-  one_each("normals", std::ssize(options.normals));
-  one_each("keys", std::ssize(options.keys));
+  check.none_or_one_each("baselines", options.baselines.size(), samples, "samples");
+  check.none_or_one_each("normals", std::ssize(options.normals), samples, "samples");
+  check.none_or_one_each("keys", std::ssize(options.keys), samples, "samples");
   for (const double baseline : options.baselines) {
     if (!std::isnan(baseline)) check.between("baseline", baseline, -10, 10);
   }

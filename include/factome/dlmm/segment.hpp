@@ -23,10 +23,7 @@ namespace detail {
 inline std::vector<Range> chromosome_ranges(const Check& check, const Indices& labels,
                                             Index probes) {
   if (labels.empty()) return {{0, probes}};
-  if (std::ssize(labels) != probes) {
-    check.fail("there are ", labels.size(), " chromosome labels for ", probes,
-               " probes; give one for each, or none");
-  }
+  check.one_each("chromosomes", std::ssize(labels), probes, "probes");
   std::vector<Range> ranges;
   std::set<Index> seen;
   for (Index probe = 0; probe < probes; ++probe) {

@@ -21,8 +21,8 @@ struct SimulationOptions {
   bool irregular = false;    ///< Events fill random parts of their windows, and half are losses.
   double noise = 0.2;        ///< Of both copy number and expression.
   Index gene_spacing = 10;   ///< In probes.
-  double signal = 2;         ///< The response of expression, in units of the noise.
-  double responding = 1;     ///< The share of genes that respond at all.
+  double effect = 2;         ///< The response of expression, in units of the noise.
+  double changed = 1;        ///< The share of genes that respond at all.
   double confounding = 0.2;  ///< The chance that expression rises as much at normal copy number.
   double missing = 0;
   std::uint64_t seed = 1;
@@ -30,7 +30,7 @@ struct SimulationOptions {
 
 /// In the paper's design the true states alone give a perfect score. Here copy number is faint,
 /// and only half of the genes respond.
-inline constexpr SimulationOptions harder_design{.shift = 0.3, .responding = 0.5};
+inline constexpr SimulationOptions harder_design{.shift = 0.3, .changed = 0.5};
 
 template <std::floating_point Scalar>
 struct Simulation {
@@ -76,9 +76,9 @@ template <std::floating_point Scalar = double>
   check.at_least("gene_spacing", options.gene_spacing, 1);
   check.non_negative("shift", options.shift);
   check.non_negative("noise", options.noise);
-  check.non_negative("signal", options.signal);
+  check.non_negative("effect", options.effect);
   check.proportion("frequency", options.frequency);
-  check.proportion("responding", options.responding);
+  check.proportion("changed", options.changed);
   check.proportion("confounding", options.confounding);
   check.proportion("missing", options.missing);
   check_memory(check, 3 * matrix_bytes(options.probes, options.samples), {}, "simulate less");
@@ -100,12 +100,12 @@ template <std::floating_point Scalar = double>
 
   simulation.expression.resize(std::ssize(simulation.probes), options.samples);
   for (Index gene = 0; gene < simulation.expression.rows(); ++gene) {
-    simulation.responds.push_back(random.uniform() < options.responding);
+    simulation.responds.push_back(random.uniform() < options.changed);
     for (Index sample = 0; sample < options.samples; ++sample) {
       const double state = simulation.states(simulation.probes[gene], sample);
       const bool confounded = state == 0 && random.uniform() < options.confounding;
       const double direction = (confounded ? 1 : 0) + (simulation.responds.back() ? state : 0);
-      simulation.expression(gene, sample) = measure(direction * options.signal * options.noise);
+      simulation.expression(gene, sample) = measure(direction * options.effect * options.noise);
     }
   }
   return simulation;

@@ -81,7 +81,9 @@ Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states) {
         if (std::abs(column(feature) - nearest(feature)) > 0) {
           check.fail_at(feature, sample, "the call is ", column(feature),
                         ", but must be a whole number from ", lowest, " to ", highest,
-                        "; code loss as -1, normal as 0 and gain as 1");
+                        column(feature) > 0 && column(feature) < 1
+                            ? "; give probabilities as a matrix for each state"
+                            : "; code loss as -1, normal as 0 and gain as 1");
         }
       }
     }

@@ -171,11 +171,11 @@ class NodeSet {
       set_terms<Eigen::Dynamic>(feature, mass.data(), with_curvature);
     }
     const Index nodes = patches() * patch_size;
-    add_inner_products(monomials_.topLeftCorner(nodes, factors() + 1),
-                       terms_.topLeftCorner(nodes, slots), expected);
+    add_thin_products(monomials_.topLeftCorner(nodes, factors() + 1),
+                      terms_.topLeftCorner(nodes, slots), expected);
     if (with_curvature) {
-      add_inner_products(monomials_.topRows(nodes), terms_.topRightCorner(nodes, pair_count(slots)),
-                         curvature);
+      add_thin_products(monomials_.topRows(nodes), terms_.topRightCorner(nodes, pair_count(slots)),
+                        curvature);
     }
   }
 

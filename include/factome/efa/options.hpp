@@ -83,8 +83,9 @@ inline void check_integration(const Check& check, const Integration& integration
   }
   if (uses_lattice(integration, factors) &&
       (integration.points != 0 || integration.nodes == Nodes::fixed)) {
-    check.fail("points and nodes have no effect on the automatic method with ", factors,
-               factors == 1 ? " factor" : " factors", "; choose the Gauss-Hermite method");
+    check.fail(integration.points != 0 ? "points" : "nodes",
+               " has no effect on the automatic method with ", factors,
+               factors == 1 ? " factor" : " factors", "; choose the method gauss-hermite");
   }
   const auto points = static_cast<double>(points_per_factor(integration, factors));
   const auto dimensions = static_cast<double>(factors);
@@ -106,11 +107,7 @@ inline void check_options(const Check& check, const Options& options, Index feat
   check.positive("intercept_sd", options.penalty.intercept_sd);
   check.positive("tolerance", options.tolerance);
   check.at_least("max_iterations", options.max_iterations, 1);
-  check.at_least("threads", options.execution.threads, 0);
-  if (options.weights.size() != 0 && options.weights.size() != features) {
-    check.fail("there are ", options.weights.size(), " weights for ", features,
-               " features; give one for each, or none");
-  }
+  check.none_or_one_each("weights", options.weights.size(), features, "features");
   for (Index feature = 0; feature < options.weights.size(); ++feature) {
     const double weight = options.weights(feature);
     if (!std::isfinite(weight) || weight < 0) {

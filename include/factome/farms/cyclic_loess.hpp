@@ -54,7 +54,7 @@ inline void apply_curves(Intensities logs, const std::vector<stats::Curve>& curv
 inline void normalise_loess(Intensities values, const Execution& execution = {},
                             Indices subset = {}) {
   const Check check{"farms::normalise_loess"};
-  detail::check_intensities(check, values, detail::Sign::positive);
+  detail::check_intensities(check, values, detail::Sign::positive, execution.threads);
   if (subset.empty()) {
     const Index count = std::min(values.rows(), Index{5000});
     for (Index step = 0; step < count; ++step) subset.push_back(step * values.rows() / count);

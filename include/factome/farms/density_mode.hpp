@@ -40,7 +40,7 @@ inline double density_mode(std::span<const double> sorted) {
   if (sorted.size() < 2) return missing_value<>;
   const auto values = Eigen::ArrayXd::Map(sorted.data(), std::ssize(sorted));
   const auto count = static_cast<double>(sorted.size());
-  const double deviation = std::sqrt((values - values.mean()).square().sum() / (count - 1));
+  const double deviation = std::sqrt((values - mean_of(sorted)).square().sum() / (count - 1));
   const double quartiles = quantile_of_sorted(sorted, 0.75) - quantile_of_sorted(sorted, 0.25);
   const double bandwidth = 0.9 * std::pow(count, -0.2) *
                            (quartiles > 0 ? std::min(deviation, quartiles / 1.34) : deviation);

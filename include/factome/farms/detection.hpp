@@ -46,7 +46,7 @@ inline double signed_rank_p(const std::vector<double>& values) {
                                                        const Indices& sizes,
                                                        const Execution& execution = {}) {
   const Check check{"farms::detection_p_values"};
-  detail::check_pairs(check, pm, mm, detail::Sign::positive);
+  detail::check_pairs(check, pm, mm, detail::Sign::positive, execution.threads);
   const Indices starts = detail::set_starts(check, sizes, pm.rows());
   constexpr double saturation = 46'000;
   constexpr double least_discrimination = 0.015;

@@ -58,6 +58,7 @@ inline void check_model(const Check& check, const FrozenModel& model) {
     probes += size;
   }
   const Chain& chain = model.chain;
+  check_options(check, {.chain = chain});
   check_freezable({.chain = chain});
   const Index quantiles = chain.normalisation == Normalisation::quantile ? probes : 0;
   const bool farms = chain.summary == Summary::farms;
@@ -129,7 +130,7 @@ inline Matrix<double> frozen_summary(const FrozenModel& model, const MatrixView<
   if (data.cancelled()) return {};
   detail::inspect_prepared(data.pm(), data.logged(), model.chip.sizes, model.sets,
                            result.inspection);
-  detail::finish_scales(model.chain, result);
+  detail::finish_scales(model.chain, execution, result);
   result.diagnostics.stop = Stop::converged;
   return result;
 }

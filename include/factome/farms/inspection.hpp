@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/log2.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/farms/fit.hpp>
@@ -31,7 +32,7 @@ inline Matrix<double> logs_of_rows(const MatrixView<double>& values, const Indic
                                    bool logged) {
   Matrix<double> logs = pick_rows(values, rows);
   for (Index cell = 0; !logged && cell < logs.size(); ++cell)
-    logs(cell) = logs(cell) > 0 ? std::log2(logs(cell)) : missing_value<>;
+    logs(cell) = log2_or_missing(logs(cell));
   return logs;
 }
 

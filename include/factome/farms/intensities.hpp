@@ -3,9 +3,8 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/log2.hpp>
 #include <factome/core/matrix.hpp>
-#include <numbers>
-#include <span>
 
 // What the stages ask of a matrix of intensities.
 
@@ -40,43 +39,27 @@ inline void check_array(const Check& check, const MatrixView<double>& values, In
   }
 }
 
-inline void check_intensities(const Check& check, const MatrixView<double>& values, Sign sign) {
+inline void check_intensities(const Check& check, const MatrixView<double>& values, Sign sign,
+                              int threads) {
   check_shape(check, values);
-  for (Index array = 0; array < values.cols(); ++array) check_array(check, values, array, sign);
+  parallel_each(values.cols(), threads,
+                [&](Index array) { check_array(check, values, array, sign); });
 }
 
 inline void check_pairs(const Check& check, const MatrixView<double>& pm,
-                        const MatrixView<double>& mm, Sign sign) {
+                        const MatrixView<double>& mm, Sign sign, int threads) {
   if (pm.rows() != mm.rows() || pm.cols() != mm.cols()) {
     check.fail("PM is ", pm.rows(), " x ", pm.cols(), " and MM ", mm.rows(), " x ", mm.cols(),
                "; give a mismatch for every probe");
   }
-  check_intensities(check, pm, sign);
-  check_intensities(check, mm, sign);
+  check_intensities(check, pm, sign, threads);
+  check_intensities(check, mm, sign, threads);
 }
 
-inline std::span<double> array_of(Intensities& values, Index array) {
-  return {values.col(array).data(), static_cast<std::size_t>(values.rows())};
-}
-
-/// In whole vectors, so that a value's logarithm does not depend on its address.
-[[gnu::flatten]] inline void take_log2(std::span<double> values) {
-  using Tile = Eigen::Array<double, 64, 1>;
-  constexpr std::size_t size = Tile::SizeAtCompileTime;
-  const auto convert = [](double* first) {
-    Tile::Map(first) = Tile::Map(first).log() * std::numbers::log2e;
-  };
-  for (; values.size() >= size; values = values.subspan(size)) convert(values.data());
-  Tile rest = Tile::Ones();
-  std::copy(values.begin(), values.end(), rest.data());
-  convert(rest.data());
-  std::copy_n(rest.data(), values.size(), values.begin());
-}
-
-inline void undo_log2(Intensities values) {
-  for (auto array : values.colwise()) {
-    for (double& value : array) value = std::exp2(value);
-  }
+inline void undo_log2(Intensities values, int threads = 1) {
+  parallel_each(values.cols(), threads, [&](Index array) {
+    for (double& value : column_of(values, array)) value = std::exp2(value);
+  });
 }
 
 }  // namespace detail
@@ -85,7 +68,7 @@ inline void undo_log2(Intensities values) {
 inline void to_log2(Intensities values, const Execution& execution = {}) {
   parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
     detail::check_array(Check{"farms::to_log2"}, values, array, detail::Sign::positive);
-    detail::take_log2(detail::array_of(values, array));
+    take_log2(column_of(values, array));
   });
 }
 

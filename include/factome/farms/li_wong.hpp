@@ -144,7 +144,7 @@ class LiWongSet {
                                             Outliers outliers = Outliers::remove,
                                             const Execution& execution = {}) {
   const Check check{"farms::li_wong"};
-  detail::check_intensities(check, values, detail::Sign::any);
+  detail::check_intensities(check, values, detail::Sign::any, execution.threads);
   const Indices starts = detail::set_starts(check, sizes, values.rows());
   Matrix<double> indices(std::ssize(sizes), values.cols());
   parallel_for(indices.rows(), execution, [&](Index set, Monitor&) {

@@ -3,9 +3,11 @@
 #include <array>
 #include <cmath>
 #include <factome/core/execution.hpp>
+#include <factome/core/median.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/farms/intensities.hpp>
 #include <factome/genome/chip.hpp>
+#include <span>
 #include <vector>
 
 namespace factome::farms {
@@ -52,12 +54,14 @@ struct ZoneLevels {
   void measure(const Zones& zones, std::span<const double> array) {
     std::vector<double> dimmest;
     for (Index zone = 0; zone < zone_count; ++zone) {
-      dimmest.clear();
-      for (const Index row : zones.rows[zone]) dimmest.push_back(array[row]);
+      const Indices& rows = zones.rows[zone];
+      dimmest.resize(rows.size());
+      std::transform(rows.begin(), rows.end(), dimmest.begin(),
+                     [&](Index row) { return array[row]; });
       const Index count = std::ssize(dimmest) / 50;
-      std::partial_sort(dimmest.begin(), dimmest.begin() + count, dimmest.end());
+      gather_least(dimmest, count);
       const auto dim = Eigen::ArrayXd::Map(dimmest.data(), count);
-      background(zone) = dim.mean();
+      background(zone) = mean_of(std::span(dimmest).first(count));
       noise(zone) =
           std::sqrt((dim - background(zone)).square().sum() / static_cast<double>(count - 1));
     }
@@ -103,7 +107,7 @@ inline void subtract_zones(Intensities values, const genome::Cell* cells, const 
 inline void correct_mas_background(Intensities values, const genome::Chip& chip,
                                    const Execution& execution = {}) {
   const Check check{"farms::correct_mas_background"};
-  detail::check_intensities(check, values, detail::Sign::any);
+  detail::check_intensities(check, values, detail::Sign::any, execution.threads);
   const std::vector<genome::Cell> cells = chip.cells(true);
   if (std::ssize(cells) != values.rows() || chip.width == 0) {
     check.fail(
@@ -113,7 +117,7 @@ inline void correct_mas_background(Intensities values, const genome::Chip& chip,
   const detail::Zones zones(check, cells, chip.width, chip.height);
   std::vector<detail::ZoneLevels> levels(values.cols());
   const bool finished = parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
-    levels[array].measure(zones, detail::array_of(values, array));
+    levels[array].measure(zones, column_of(values, array));
   });
   if (!finished) return;
   const auto subtract = [&](tiles::Rows rows) {

@@ -7,9 +7,11 @@
 namespace factome::farms {
 
 /// PM - MM. About a third of the differences are negative, and need a floor before any logarithm.
-inline void subtract_mismatch(Intensities pm, const MatrixView<double>& mm) {
-  detail::check_pairs(Check{"farms::subtract_mismatch"}, pm, mm, detail::Sign::any);
-  pm -= mm;
+inline void subtract_mismatch(Intensities pm, const MatrixView<double>& mm,
+                              const Execution& execution = {}) {
+  detail::check_pairs(Check{"farms::subtract_mismatch"}, pm, mm, detail::Sign::any,
+                      execution.threads);
+  parallel_each(pm.cols(), execution.threads, [&](Index array) { pm.col(array) -= mm.col(array); });
 }
 
 /// PM - MM, where an MM that is not below its PM gives way to the typical share of its set
@@ -17,7 +19,7 @@ inline void subtract_mismatch(Intensities pm, const MatrixView<double>& mm) {
 inline void subtract_ideal_mismatch(Intensities pm, const MatrixView<double>& mm,
                                     const Indices& sizes, const Execution& execution = {}) {
   const Check check{"farms::subtract_ideal_mismatch"};
-  detail::check_pairs(check, pm, mm, detail::Sign::positive);
+  detail::check_pairs(check, pm, mm, detail::Sign::positive, execution.threads);
   constexpr double least_contrast = 0.03;
   constexpr double least_signal = 0x1p-20;
   // Eight arrays at a time share the set-up, and their ratios take little memory.

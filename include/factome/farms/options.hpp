@@ -76,7 +76,6 @@ inline void check_options(const Check& check, const Options& options) {
   check.non_negative("tolerance", options.tolerance);
   check.non_negative("floor", options.chain.floor);
   check.non_negative("scale_to", options.chain.scale_to);
-  check.at_least("threads", options.execution.threads, 0);
 }
 
 }  // namespace detail

@@ -60,14 +60,17 @@ class Preparation {
     const Sign sign = chain_.normalisation == Normalisation::vsn ? Sign::any : Sign::positive;
     // Quantile normalisation checks as it goes, which saves a pass over the memory.
     if (chain_.normalisation != Normalisation::quantile || chain_.background == Background::mas)
-      check_intensities(check_, used(), sign);
+      check_intensities(check_, used(), sign, execution_.threads);
     correct_background();
     if (!cancelled_) normalise(chip_means);
     if (cancelled_) return;
-    if (chain_.pm_correction == PmCorrection::subtract_mm) subtract_mismatch(pm(), mm());
+    if (chain_.pm_correction == PmCorrection::subtract_mm)
+      subtract_mismatch(pm(), mm(), execution_);
     if (chain_.pm_correction == PmCorrection::ideal_mm)
       subtract_ideal_mismatch(pm(), mm(), chip_.sizes, execution_);
-    if (chain_.floor > 0) pm() = pm().cwiseMax(chain_.floor);
+    if (chain_.floor == 0) return;
+    parallel_each(values_.cols(), execution_.threads,
+                  [&](Index array) { pm().col(array) = pm().col(array).cwiseMax(chain_.floor); });
   }
 
   [[nodiscard]] Intensities pm() { return values_.topRows(probes_); }
@@ -117,7 +120,7 @@ class Preparation {
       case Normalisation::constant:
         calibration_.mean = normalise_constant(
             used(), chain_.background == Background::none ? chip_means : Vector<double>(),
-            calibration_.mean);
+            calibration_.mean, execution_);
         break;
       case Normalisation::vsn: stabilise_variance(); break;
     }

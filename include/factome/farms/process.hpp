@@ -34,23 +34,24 @@ inline Matrix<double> signals(Preparation& data, const Indices& sizes, Summary s
     return average_difference(data.pm(), sizes, data.execution());
   if (summary == Summary::median) return set_medians(data.pm(), sizes, data.execution());
   Matrix<double> signal = biweight(data.logs(), sizes, data.execution());
-  undo_log2(signal);
+  undo_log2(signal, data.execution().threads);
   return signal;
 }
 
 /// Applies the chain's scaling, and derives the expression from the signal if there is one.
-inline void finish_scales(const Chain& chain, Result& result) {
+inline void finish_scales(const Chain& chain, const Execution& execution, Result& result) {
   const bool linear = result.signal.size() > 0;
   if (!linear && chain.scale_to == 0) return;
   if (linear) {
     result.expression = result.signal;
   } else {
-    undo_log2(result.expression);
+    undo_log2(result.expression, execution.threads);
   }
-  if (chain.scale_to > 0) scale_signals(result.expression, chain.scale_to);
+  if (chain.scale_to > 0) scale_signals(result.expression, chain.scale_to, execution);
   if (linear) result.signal = result.expression;
-  for (double& value : result.expression.reshaped())
-    value = value > 0 ? std::log2(value) : missing_value<>;
+  parallel_each(result.expression.cols(), execution.threads, [&](Index array) {
+    for (double& value : column_of(result.expression, array)) value = log2_or_missing(value);
+  });
   if (const Index lost = result.expression.array().isNaN().count(); lost > 0) {
     result.diagnostics.warnings.push_back(text(
         lost, " signals are not positive, so their log2 expression is NA; a floor avoids that"));
@@ -113,7 +114,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
   if (data.cancelled()) return {};
 
   detail::inspect_prepared(data.pm(), data.logged(), chip.sizes, result.sets, result.inspection);
-  detail::finish_scales(options.chain, result);
+  detail::finish_scales(options.chain, options.execution, result);
   if (data.diagnostics().stop != Stop::converged) result.diagnostics.stop = data.diagnostics().stop;
   for (const std::string& warning : data.diagnostics().warnings)
     result.diagnostics.warnings.push_back(warning);

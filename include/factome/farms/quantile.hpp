@@ -54,11 +54,12 @@ inline Vector<double> rank_arrays(Intensities values, Sign sign, const Execution
   std::vector<Ranker> rankers(thread_count(execution));
   const auto rank = [&](Index array, Index slot) {
     check_array(check, values, array, sign);
-    const std::span<double> sorted = rankers[slot].rank(array_of(values, array));
+    const std::span<double> sorted = rankers[slot].rank(column_of(values, array));
     if (correct) correct(sorted, array);
   };
   const auto add = [&](Index slot) {
     total += Vector<double>::Map(rankers[slot].sorted().data(), total.size());
+    return true;
   };
   if (!parallel_in_order(values.cols(), execution, rank, add)) return {};
   return total / static_cast<double>(values.cols());
@@ -75,7 +76,7 @@ inline std::vector<double> rank_values(const Vector<double>& target) {
 inline void look_up_ranks(Intensities ranks, const std::vector<double>& table,
                           const Execution& execution) {
   parallel_for(ranks.cols(), execution, [&](Index array, Monitor&) {
-    for (double& value : array_of(ranks, array)) value = table[static_cast<Index>(value)];
+    for (double& value : column_of(ranks, array)) value = table[static_cast<Index>(value)];
   });
 }
 

@@ -72,10 +72,11 @@ inline void correct_sorted_rma(std::span<double> sorted, Index array) {
 
 /// Takes normal noise out of exponential signal, each array by itself (Irizarry et al. 2003).
 inline void correct_rma_background(Intensities values, const Execution& execution = {}) {
-  detail::check_intensities(Check{"farms::correct_rma_background"}, values, detail::Sign::any);
+  detail::check_intensities(Check{"farms::correct_rma_background"}, values, detail::Sign::any,
+                            execution.threads);
   parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
     RadixSorter sorter;
-    sorter.sort(detail::array_of(values, array));
+    sorter.sort(column_of(values, array));
     detail::correct_sorted_rma(sorter.sorted(), array);
     for (Index rank = 0; rank < values.rows(); ++rank)
       values(sorter.order()[rank], array) = sorter.sorted()[rank];

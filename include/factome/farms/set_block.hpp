@@ -122,7 +122,7 @@ inline bool for_each_block(const Check& check, const MatrixView<double>& values,
       Lanes total = Lanes::Zero();
       for (const Lanes& value : std::span(block.array(0), block.probes() * block.arrays()))
         total += value.abs();
-      if (!(total.sum() < 1e100)) check_intensities(check, values, Sign::any);
+      if (!(total.sum() < 1e100)) check_intensities(check, values, Sign::any, 1);
       work(block);
     }
   });

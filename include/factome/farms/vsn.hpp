@@ -33,7 +33,7 @@ inline Indices best_fitting(const MatrixView<double>& values, const VsnFit& fit,
   const Vector<double> scales = fit.log_scales.array().exp();
   Vector<double> means(values.rows());
   Vector<double> errors(values.rows());
-  parallel_for(vsn_tiles(rows), {.threads = options.execution.threads}, [&](Index item, Monitor&) {
+  parallel_each(vsn_tiles(rows), options.execution.threads, [&](Index item) {
     const VsnTile tile(values, vsn_tile(rows, item), fit.offsets, scales);
     means.segment(item * vsn_tile_rows, tile.means.size()) = tile.means;
     errors.segment(item * vsn_tile_rows, tile.means.size()) =
@@ -62,15 +62,15 @@ inline Indices best_fitting(const MatrixView<double>& values, const VsnFit& fit,
 [[nodiscard]] inline VsnFit fit_vsn(const MatrixView<double>& values,
                                     const VsnOptions& options = {}) {
   const Check check{"farms::fit_vsn"};
-  detail::check_intensities(check, values, detail::Sign::any);
+  detail::check_intensities(check, values, detail::Sign::any, options.execution.threads);
   check.at_least("the number of arrays for VSN", values.cols(), 2);
   check.at_least("the number of probes for VSN", values.rows(), 42);
   check.between("kept_share", options.kept_share, 0.5, 1);
   Vector<double> units(values.cols());
-  for (Index array = 0; array < values.cols(); ++array) {
+  parallel_each(values.cols(), options.execution.threads, [&](Index array) {
     const double middle = median({values.col(array).begin(), values.col(array).end()});
     units(array) = middle > 0 ? middle : 1;
-  }
+  });
   Vector<double> x = Vector<double>::Zero(2 * values.cols());
   x.tail(values.cols()) = -units.array().log();
 
@@ -116,7 +116,7 @@ inline void apply_vsn(Intensities values, const VsnFit& fit, const Execution& ex
   const double factor = std::exp(-fit.log_scales.mean()) / 2;
   parallel_for(values.cols(), execution, [&](Index array, Monitor&) {
     const double scale = std::exp(fit.log_scales(array));
-    for (double& value : detail::array_of(values, array)) {
+    for (double& value : column_of(values, array)) {
       const double y = fit.offsets(array) + scale * value;
       const double growth = std::abs(y) + std::sqrt(1 + y * y);  // exp(asinh |y|)
       value = factor * (y < 0 ? 1 / growth : growth);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/execution.hpp>
+#include <factome/core/log2.hpp>
 #include <factome/core/minimiser.hpp>
 #include <numbers>
 #include <span>
@@ -29,9 +30,10 @@ struct VsnTile {
         y(row, array) = offsets(array) + scales(array) * values(rows[row], array);
     }
     slope = (1 + y.square()).sqrt();
-    residuals = (y.abs() + slope).log();
+    residuals = y.abs() + slope;
+    take_log2({residuals.data(), static_cast<std::size_t>(residuals.size())});
     for (Index cell = 0; cell < y.size(); ++cell)
-      residuals(cell) = std::copysign(residuals(cell), y(cell));
+      residuals(cell) = std::copysign(std::numbers::ln2 * residuals(cell), y(cell));
     slope = slope.inverse();
     means = residuals.rowwise().mean();
     residuals.colwise() -= means;
@@ -85,7 +87,7 @@ class VsnLikelihood {
     const Vector<double> b = scales(x);
     // For each tile: the squares, the log Jacobian, and both parts of both gradients.
     Matrix<double> tiles(2 + 4 * arrays_, vsn_tiles(rows_));
-    parallel_for(tiles.cols(), {.threads = threads_}, [&](Index item, Monitor&) {
+    parallel_each(tiles.cols(), threads_, [&](Index item) {
       const VsnTile tile(values_, vsn_tile(rows_, item), a, b);
       auto sums = tiles.col(item);
       sums.head(2) << tile.residuals.square().sum(), tile.log_jacobian();

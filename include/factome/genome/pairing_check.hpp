@@ -80,12 +80,12 @@ inline double median_row_product(const tiles::Padded<float>& a, const tiles::Pad
 inline Matrix<double> column_correlations(tiles::Padded<float>& a, tiles::Padded<float>& b,
                                           int threads) {
   const Index samples = a.values.cols();
-  for (Index sample = 0; sample < samples; ++sample) {
+  parallel_each(samples, threads, [&](Index sample) {
     for (auto column : {a.values.col(sample).head(a.rows), b.values.col(sample).head(b.rows)}) {
       column.array() -= column.mean();
       column.normalize();
     }
-  }
+  });
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<float>))
       tiles::add_inner_products<float>(a.tile(rows), b.tile(rows), sum);
@@ -115,7 +115,7 @@ inline double altered_share(const VectorView<double>& ratios) {
   PairingCheck check{std::vector<SamplePairing>(copy_number.cols()),
                      detail::median_row_product(dna, rna)};
   const Matrix<double> fits = detail::column_correlations(rna, dna, threads);
-  parallel_for(fits.cols(), {.threads = threads}, [&](Index sample, Monitor&) {
+  parallel_each(fits.cols(), threads, [&](Index sample) {
     SamplePairing& pairing = check.samples[sample];
     pairing.altered = detail::altered_share(copy_number.col(sample));
     pairing.correlation = fits(sample, sample);

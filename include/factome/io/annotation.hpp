@@ -1,6 +1,7 @@
 #pragma once
 #include <factome/genome/annotation.hpp>
 #include <factome/genome/chromosomes.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/io/annotation_columns.hpp>
 #include <factome/io/layouts/bed.hpp>
 #include <factome/io/table_writer.hpp>

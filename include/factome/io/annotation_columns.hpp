@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <factome/core/text.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/io/numbers.hpp>
 #include <factome/io/table_reader.hpp>
@@ -13,38 +14,37 @@
 namespace factome::io::detail {
 
 inline bool names_chromosomes(std::string_view name) {
-  return genome::is_one_of(name, {"chromosome", "chrom", "chr", "chromosome_name",
-                                  "chromosome/scaffold name", "seqnames"});
+  return is_one_of(name, {"chromosome", "chrom", "chr", "chromosome_name",
+                          "chromosome/scaffold name", "seqnames"});
 }
 
 inline bool names_starts(std::string_view name) {
-  return genome::is_one_of(
+  return is_one_of(
       name, {"start", "position", "pos", "maploc", "start_position", "start position", "start_pos",
              "chromstart", "loc.start", "loc_start", "start.bp", "gene start (bp)"});
 }
 
 inline bool names_ends(std::string_view name) {
-  return genome::is_one_of(name, {"end", "stop", "end_position", "end position", "end_pos",
-                                  "chromend", "loc.end", "loc_end", "end.bp", "gene end (bp)"});
+  return is_one_of(name, {"end", "stop", "end_position", "end position", "end_pos", "chromend",
+                          "loc.end", "loc_end", "end.bp", "gene end (bp)"});
 }
 
 inline bool names_symbols(std::string_view name) {
-  return genome::is_one_of(
-      name, {"symbol", "gene_symbol", "gene symbol", "gene.symbol", "hugo_symbol", "hgnc_symbol",
-             "gene_name", "gene name", "pr_gene_symbol"});
+  return is_one_of(name, {"symbol", "gene_symbol", "gene symbol", "gene.symbol", "hugo_symbol",
+                          "hgnc_symbol", "gene_name", "gene name", "pr_gene_symbol"});
 }
 
 inline bool names_second_ids(std::string_view name) {
-  return genome::is_one_of(name, {"entrez_gene_id", "entrez_id", "entrez", "entrezid", "locus id",
-                                  "locus.id", "gene id", "gene.id", "gene_id", "pr_gene_id"});
+  return is_one_of(name, {"entrez_gene_id", "entrez_id", "entrez", "entrezid", "locus id",
+                          "locus.id", "gene id", "gene.id", "gene_id", "pr_gene_id"});
 }
 
 /// Entrez ids and positions look like data, so only the name tells that a column is no sample.
 inline bool names_annotation(std::string_view name) {
   return names_chromosomes(name) || names_starts(name) || names_ends(name) || names_symbols(name) ||
          names_second_ids(name) ||
-         genome::is_one_of(
-             name, {"cytoband", "description", "name", "gene", "strand", "length", "gene_type"});
+         is_one_of(name,
+                   {"cytoband", "description", "name", "gene", "strand", "length", "gene_type"});
 }
 
 /// Data frames write chromosome 1 as 1.0 once their column has a gap.

@@ -2,7 +2,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <factome/genome/names.hpp>
+#include <factome/core/text.hpp>
 #include <factome/io/limits.hpp>
 #include <optional>
 #include <string>
@@ -68,7 +68,7 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
 
 [[nodiscard]] inline bool is_missing(std::string_view cell) {
   return cell.empty() || cell == "NA" ||
-         genome::is_one_of(cell, {"na", "nan", "n/a", "#n/a", "null", "[not available]"});
+         is_one_of(cell, {"na", "nan", "n/a", "#n/a", "null", "[not available]"});
 }
 
 /// The number that fills the cell, in any locale.
@@ -86,7 +86,7 @@ inline std::optional<std::string_view> unquote(std::string& line, std::size_t& a
 }
 
 [[nodiscard]] inline bool names_total(std::string_view cell) {
-  return genome::is_one_of(cell, {"total", "totals", "grand total"});
+  return is_one_of(cell, {"total", "totals", "grand total"});
 }
 
 [[nodiscard]] inline bool is_number(std::string_view cell) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstring>
+#include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <utility>
@@ -12,7 +13,7 @@ namespace factome::io::detail {
 template <std::floating_point Scalar>
 class MatrixBuilder {
  public:
-  explicit MatrixBuilder(Index columns) : columns_(columns) {}
+  MatrixBuilder(Index columns, int threads) : columns_(columns), threads_(threads) {}
 
   /// @param added One row a column.
   /// @param expected A guess at the rows in all, or 0.
@@ -39,8 +40,19 @@ class MatrixBuilder {
     // This is a realloc, which moves large blocks without copying them or touching new memory.
     buffer_.conservativeResize(1, room * columns_);
     prefer_huge_pages(buffer_);
+    if (threads_ != 1) fault_in(room_ * columns_);
     for (Index column = columns_ - 1; column > 0; --column) move_column(column, room);
     room_ = room;
+  }
+
+  /// Has all threads share the page faults of the new room from `first` on, by writing to each
+  /// page.
+  void fault_in(Index first) {
+    constexpr Index part = (Index{8} << 20) / sizeof(Scalar);
+    constexpr Index page = 4096 / sizeof(Scalar);
+    parallel_each((buffer_.size() - first) / part, threads_, [&](Index item) {
+      for (Index place = 0; place < part; place += page) buffer_(first + item * part + place) = 0;
+    });
   }
 
   void move_column(Index column, Index room) {
@@ -49,6 +61,7 @@ class MatrixBuilder {
   }
 
   Index columns_;
+  int threads_;
   Matrix<Scalar> buffer_{1, 0};
   Index rows_ = 0;
   Index room_ = 0;  ///< For so many rows in each column.

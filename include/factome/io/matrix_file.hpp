@@ -3,8 +3,10 @@
 #include <factome/core/labelled_matrix.hpp>
 #include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
+#include <factome/core/text.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/genome/matching.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/io/annotation_columns.hpp>
 #include <factome/io/limits.hpp>
 #include <factome/io/matrix_builder.hpp>
@@ -91,7 +93,7 @@ class BodyReader {
         columns_(columns),
         annotated_(described.any()),
         execution_(execution),
-        builder_(std::ssize(columns)),
+        builder_(std::ssize(columns), execution.threads),
         numbers_(table),
         annotation_(table, described) {
     matrix_.samples = sample_names(table, columns);
@@ -151,8 +153,7 @@ class BodyReader {
   /// TCGA's level 3 files have one.
   bool is_second_header() {
     return std::exchange(is_first_row_, false) &&
-           genome::is_one_of(cells_.front(),
-                             {"composite element ref", "compositeelement ref", "gene_id"});
+           is_one_of(cells_.front(), {"composite element ref", "compositeelement ref", "gene_id"});
   }
 
   void add_feature() {

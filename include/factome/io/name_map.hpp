@@ -1,4 +1,5 @@
 #pragma once
+#include <factome/core/text.hpp>
 #include <factome/genome/aliases.hpp>
 #include <factome/io/rows.hpp>
 
@@ -21,7 +22,7 @@ namespace factome::io {
   if (map.from.empty())
     Check{rows.name()}.fail(
         "has no row of two cells; give the name in the files, and the name to use");
-  if (genome::is_one_of(map.from.front(), {"symbol"})) map.from.swap(map.to);
+  if (is_one_of(map.from.front(), {"symbol"})) map.from.swap(map.to);
   return map;
 }
 

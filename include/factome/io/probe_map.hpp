@@ -2,6 +2,7 @@
 #include <cmath>
 #include <factome/core/pick.hpp>
 #include <factome/genome/chip.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/io/affymetrix/sections.hpp>
 #include <factome/io/numbers.hpp>
 #include <factome/io/table_reader.hpp>

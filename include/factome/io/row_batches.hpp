@@ -1,9 +1,11 @@
 #pragma once
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <concepts>
+#include <exception>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/io/limits.hpp>
 #include <factome/io/numbers.hpp>
 #include <factome/io/rows.hpp>
 #include <functional>
@@ -11,8 +13,8 @@
 #include <string_view>
 #include <vector>
 
-// The numbers of a matrix are parsed in parallel, a batch of lines at a time. Meanwhile one thread
-// passes on the batch before, in order, and reads the batch after.
+// The numbers of a matrix are parsed in parallel, a batch of lines at a time. In its turn a thread
+// passes on its batch and reads its next, so that the text stays in that thread's cache.
 
 namespace factome::io::detail {
 
@@ -43,36 +45,47 @@ struct RowBatch {
 template <std::floating_point Scalar>
 void for_each_batch(RowReader& rows, Index lead, Index count, const Execution& execution,
                     const std::function<void(RowBatch<Scalar>&)>& use) {
-  constexpr Index parts = 16;
-  const Index length = std::clamp((Index{1} << 18) / count, Index{8}, Index{16'384});
+  const Index length = std::clamp((Index{1} << 17) / count, Index{8}, Index{8192});
   const char separator = rows.separator();
+  // Threads read ahead, but a fault in the lines before must be the one that is reported.
+  std::exception_ptr unreadable;
   const auto fetch = [&](RowBatch<Scalar>& batch) {
-    rows.take_lines(length, batch.lines);
+    try {
+      if (!unreadable) rows.take_lines(length, batch.lines);
+    } catch (const InvalidInput&) {
+      unreadable = std::current_exception();
+    }
+    if (unreadable) batch.lines = {};
     batch.values.resize(count, batch.lines.size());
     batch.value_starts.assign(batch.lines.size(), 0);
   };
-  std::array<RowBatch<Scalar>, 2> batches;
-  fetch(batches[0]);
-  Index turn = 0;
-  for (; batches.at(turn % 2).lines.size() > 0; ++turn) {
-    RowBatch<Scalar>& present = batches.at(turn % 2);
-    RowBatch<Scalar>& other = batches.at(1 - turn % 2);
-    const auto thousandths = static_cast<Index>(999 * present.lines.share_read);
-    if (execution.progress && !execution.progress(thousandths, 1000))
-      throw factome::detail::Cancelled();
-    const Index size = present.lines.size();
-    parallel_for(
-        lead > 0 ? 1 + parts : 1, {.threads = execution.threads}, [&](Index item, Monitor&) {
-          if (item > 0) {
-            for (Index line = (item - 1) * size / parts; line < item * size / parts; ++line)
-              present.parse(line, lead, separator);
-            return;
-          }
-          if (turn > 0) use(other);
-          fetch(other);
-        });
+  std::vector<RowBatch<Scalar>> batches(lead > 0 ? thread_count(execution) : 1);
+  Index under_way = 0;
+  for (RowBatch<Scalar>& batch : batches) {
+    fetch(batch);
+    under_way += batch.lines.size() > 0 ? 1 : 0;
   }
-  if (turn > 0) use(batches.at(1 - turn % 2));
+  const Index most_batches = under_way < std::ssize(batches) ? under_way : max_lines;
+
+  std::atomic<Index> thousandths = 0;
+  const auto report = [&](Index, Index) {
+    return !execution.progress || execution.progress(thousandths, 1000);
+  };
+  const auto parse = [&](Index, Index slot) {
+    for (Index line = 0; lead > 0 && line < batches[slot].lines.size(); ++line)
+      batches[slot].parse(line, lead, separator);
+  };
+  const auto pass_on = [&](Index slot) {
+    RowBatch<Scalar>& batch = batches[slot];
+    use(batch);
+    thousandths = static_cast<Index>(999 * batch.lines.share_read);
+    fetch(batch);
+    under_way -= batch.lines.size() > 0 ? 0 : 1;
+    return under_way > 0;
+  };
+  parallel_in_order(most_batches, {static_cast<int>(batches.size()), report}, parse, pass_on);
+  if (under_way > 0) throw factome::detail::Cancelled();
+  if (unreadable) std::rethrow_exception(unreadable);
   if (execution.progress) execution.progress(1, 1);
 }
 

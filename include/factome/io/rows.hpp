@@ -181,7 +181,7 @@ class RowReader {
   /// Excel's "sep=;" line.
   static char stated_separator(std::string_view line) {
     if (line.size() == 7 && line.starts_with('"')) line = line.substr(1, 5);
-    return line.size() == 5 && genome::is_one_of(line.substr(0, 4), {"sep="}) ? line[4] : '\0';
+    return line.size() == 5 && is_one_of(line.substr(0, 4), {"sep="}) ? line[4] : '\0';
   }
 
   /// How many rows this separator splits alike.

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/pick.hpp>
+#include <factome/core/text.hpp>
 #include <factome/genome/matching.hpp>
 #include <factome/genome/names.hpp>
 #include <factome/io/layouts/series_matrix.hpp>
@@ -29,9 +30,9 @@ struct SampleTable {
 
   /// The column of this name, in any letter case.
   [[nodiscard]] std::optional<Index> find(std::string_view name) const {
-    const std::string lower = genome::lower_case(name);
+    const std::string lower = lower_case(name);
     for (Index column = 0; column < std::ssize(header); ++column) {
-      if (genome::lower_case(header[column]) == lower) return column;
+      if (lower_case(header[column]) == lower) return column;
     }
     return std::nullopt;
   }
@@ -58,7 +59,7 @@ struct SampleTable {
   [[nodiscard]] const Names& labels(std::string_view name) const {
     const Names& cells = column(name);
     for (Index row = 0; row < size(); ++row) {
-      if (is_missing(cells[row]) && !genome::is_one_of(cells[row], {"null"})) {
+      if (is_missing(cells[row]) && !is_one_of(cells[row], {"null"})) {
         fail_at(row, "column \"", name, "\" has no value; give one, or remove the row");
       }
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <factome/core/execution.hpp>
 #include <factome/core/pick.hpp>
+#include <factome/core/text.hpp>
 #include <factome/io/agilent.hpp>
 #include <factome/io/gal.hpp>
 #include <factome/io/genepix.hpp>
@@ -41,7 +42,7 @@ struct ScannedArrays {
   LineReader lines(files.file);
   const Check check{lines.name()};
   while (const auto line = lines.next()) {
-    const std::string lower = genome::lower_case(*line);
+    const std::string lower = lower_case(*line);
     const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
     if (has("featurenum") || has("feparams")) return read_agilent(files.file);
     if (has("grid.r") && has("spot.r")) return read_spot(files.file);

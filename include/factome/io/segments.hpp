@@ -1,4 +1,5 @@
 #pragma once
+#include <factome/core/text.hpp>
 #include <factome/genome/chromosomes.hpp>
 #include <factome/genome/segments.hpp>
 #include <factome/io/layouts/seg.hpp>
@@ -15,8 +16,8 @@ namespace factome::io {
 [[nodiscard]] inline genome::Segments read_segments(
     RowReader rows, genome::Numbering numbering = genome::Numbering::human) {
   Path name = Path(rows.name()).filename();
-  while (genome::is_one_of(name.extension().string(),
-                           {".gz", ".txt", ".tsv", ".seg", ".cnr", ".cns", ".call"}))
+  while (is_one_of(name.extension().string(),
+                   {".gz", ".txt", ".tsv", ".seg", ".cnr", ".cns", ".call"}))
     name = name.stem();
   genome::Segments segments = detail::read_seg(std::move(rows), name.string());
   genome::name_numbered(segments.rows, numbering, &genome::Segment::locus);

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/labelled_matrix.hpp>
+#include <factome/core/text.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/io/cells.hpp>
 #include <factome/io/lines.hpp>
 #include <initializer_list>
@@ -49,8 +51,7 @@ class SpotTable {
   /// The column with the first of these names that there is, in any letter case.
   [[nodiscard]] std::optional<Index> find(Choices names) const {
     for (const std::string_view wanted : names) {
-      const auto found =
-          std::find(lower_header_.begin(), lower_header_.end(), genome::lower_case(wanted));
+      const auto found = std::find(lower_header_.begin(), lower_header_.end(), lower_case(wanted));
       if (found != lower_header_.end()) return found - lower_header_.begin();
     }
     return std::nullopt;
@@ -147,7 +148,7 @@ class SpotTable {
       if (!split(line_, separator, cells_)) continue;
       while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
       lower_header_.clear();
-      for (const std::string_view cell : cells_) lower_header_.push_back(genome::lower_case(cell));
+      for (const std::string_view cell : cells_) lower_header_.push_back(lower_case(cell));
       if (std::all_of(marks.begin(), marks.end(), [&](auto mark) { return find({mark}); })) {
         header_.assign(cells_.begin(), cells_.end());
         separator_ = separator;

@@ -1,7 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/labelled_matrix.hpp>
-#include <factome/genome/names.hpp>
+#include <factome/core/text.hpp>
 #include <factome/io/cells.hpp>
 #include <factome/io/rows.hpp>
 #include <initializer_list>
@@ -60,9 +60,9 @@ inline Index header_row(const std::vector<Names>& rows) {
 }
 
 inline bool names_ids(std::string_view header) {
-  return genome::is_one_of(header, {"id", "id_ref", "name", "gene", "gene_id", "symbol",
-                                    "hugo_symbol", "probe", "probe_id", "probeset",
-                                    "entrez_gene_id", "clone", "feature", "sample", "sample_id"});
+  return is_one_of(header, {"id", "id_ref", "name", "gene", "gene_id", "symbol", "hugo_symbol",
+                            "probe", "probe_id", "probeset", "entrez_gene_id", "clone", "feature",
+                            "sample", "sample_id"});
 }
 
 }  // namespace detail
@@ -109,7 +109,7 @@ class TableReader {
 
   /// The first column with one of these lower-case names.
   [[nodiscard]] std::optional<Index> find(std::initializer_list<std::string_view> names) const {
-    return find_if([&](std::string_view name) { return genome::is_one_of(name, names); });
+    return find_if([&](std::string_view name) { return is_one_of(name, names); });
   }
 
   /// One cell for each name of the header, valid until the next call; false at the end.

@@ -16,7 +16,8 @@ concept Writable = Printable<Type> || std::same_as<Type, Names> || RealMatrix<Ty
 
 /// Rows of tab-separated text: numbers with 10 significant digits, NaN as NA. Text stays text:
 /// it is quoted where needed, and what a spreadsheet would run gets a leading apostrophe.
-class TableText {
+/// Threads fill neighbouring ones, which therefore share no cache line.
+class alignas(128) TableText {
  public:
   template <Writable... Parts>
   void row(const Parts&... parts) {

@@ -31,13 +31,16 @@ class TableWriter {
           texts[slot].clear();
           add_rows(part, texts[slot]);
         },
-        [&](Index slot) { file_.write(texts[slot].bytes()); });
+        [&](Index slot) {
+          file_.write(texts[slot].bytes());
+          return true;
+        });
   }
 
   /// A row for each id, with its row of values.
   template <std::floating_point Scalar>
   void rows(const Names& ids, const MatrixView<Scalar>& values, const Execution& execution = {}) {
-    const Index step = std::max(Index{8}, 32'768 / (values.cols() + 1));
+    const Index step = std::max(Index{8}, 65'536 / (values.cols() + 1));
     parts((values.rows() + step - 1) / step, execution, [&](Index part, TableText& text) {
       const Index first = part * step;
       const Matrix<Scalar> tile = values.middleRows(first, std::min(step, values.rows() - first));

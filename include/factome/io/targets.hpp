@@ -1,6 +1,8 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/text.hpp>
 #include <factome/genome/matching.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/io/samples.hpp>
 #include <factome/io/scanned_arrays.hpp>
 #include <filesystem>
@@ -15,7 +17,7 @@ namespace detail {
 
 /// "File Name (Cy3)" becomes "filenamecy3".
 inline std::string letters_of(std::string_view heading) {
-  std::string letters = genome::lower_case(heading);
+  std::string letters = lower_case(heading);
   std::erase_if(letters, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return letters;
 }
@@ -50,7 +52,7 @@ inline Path beside(const SampleTable& table, std::string file) {
 /// The sample that each array holds in a dye, "Cy3" or "Cy5": the column of that name, or else the
 /// only one that mentions it, such as "experiment Cy3".
 [[nodiscard]] inline const Names& dye_samples(const SampleTable& targets, const std::string& dye) {
-  const Indices columns = detail::columns_about(targets, genome::lower_case(dye), false);
+  const Indices columns = detail::columns_about(targets, lower_case(dye), false);
   if (targets.find(dye)) return targets.labels(dye);
   if (columns.size() != 1) {
     Check{text(targets.origin, ':', targets.header_line)}.fail(

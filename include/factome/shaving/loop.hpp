@@ -128,7 +128,8 @@ Path shave(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Options& 
     }
     if (!monitor.proceed()) throw Cancelled();
 
-    const Matrix<double> projections = project<Scalar>(pool.values(), stack.blocks, direction);
+    const Matrix<double> projections =
+        project<Scalar>(pool.values(), stack.blocks, direction, threads);
     const std::vector<bool> leaves =
         choose_leavers(projections, pool.genes(), options.procedure.score, pool.size() - size);
     if (options.size_rule != SizeRule::fixed) {

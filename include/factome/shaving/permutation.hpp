@@ -3,8 +3,10 @@
 #include <cmath>
 #include <factome/core/pick.hpp>
 #include <factome/core/thin_product.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/shaving/select.hpp>
 #include <functional>
+#include <utility>
 #include <vector>
 
 // The p-value of a cluster. Every permutation repeats the selection, because genes that were chosen
@@ -23,14 +25,39 @@ MemberRows member_rows(const Stack<Scalar>& stack, const Indices& members) {
   return rows;
 }
 
-/// |sum_g A_g . B_g| / (|A| |B|), with column i of A paired with column `partners[i]` of B.
-inline double cosine_between_blocks(const MemberRows& rows, const Indices& partners) {
-  double inner = 0;
-  for (Index sample = 0; sample < std::ssize(partners); ++sample) {
-    inner += rows[0].col(sample).dot(rows[1].col(partners[sample]));
+/// |sum_g A_g . B_g| / (|A| |B|), under any pairing of the samples.
+class BlockCosine {
+ public:
+  BlockCosine() = default;
+
+  explicit BlockCosine(MemberRows rows)
+      : lengths_(rows[0].norm() * rows[1].norm()), rows_(std::move(rows)) {}
+
+  /// For many pairings. With more genes than samples, the products of all pairs take less room.
+  [[nodiscard]] BlockCosine tabulated() && {
+    if (rows_[0].rows() <= rows_[0].cols()) return std::move(*this);
+    products_.setZero(rows_[0].cols(), rows_[1].cols());
+    for (Matrix<double>& block : rows_) resize_rows(block, round_up(block.rows(), lane_count));
+    tiles::add_inner_products<double>(rows_[0], rows_[1], products_);
+    rows_.clear();
+    return std::move(*this);
   }
-  return inner == 0 ? 0 : std::abs(inner) / (rows[0].norm() * rows[1].norm());
-}
+
+  /// Column i of A is paired with column `partners[i]` of B.
+  double operator()(const Indices& partners) const {
+    double inner = 0;
+    for (Index sample = 0; sample < std::ssize(partners); ++sample) {
+      inner += rows_.empty() ? products_(sample, partners[sample])
+                             : rows_[0].col(sample).dot(rows_[1].col(partners[sample]));
+    }
+    return inner == 0 ? 0 : std::abs(inner) / lengths_;
+  }
+
+ private:
+  double lengths_ = 0;
+  MemberRows rows_;
+  Matrix<double> products_;
+};
 
 inline double share_explained(const MemberRows& rows, const Matrix<double>& basis) {
   double explained = 0;
@@ -45,7 +72,7 @@ inline double share_explained(const MemberRows& rows, const Matrix<double>& basi
 inline double test_statistic(const MemberRows& rows, const Setting& setting) {
   if (setting.options.supervised()) return share_explained(rows, setting.basis);
   if (rows.size() == 1) return missing_value<>;
-  return cosine_between_blocks(rows, all_indices(rows.front().cols()));
+  return BlockCosine(rows)(all_indices(rows.front().cols()));
 }
 
 /// The statistic of the cluster that is selected when the samples of the outcome, or else of
@@ -77,20 +104,21 @@ template <std::floating_point Scalar>
 PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& setting,
                                  const Selection& observed) {
   if (!depends_on_pairing(setting.options.procedure)) {
-    return [rows = member_rows(stack, observed.members)](const Indices& order, Monitor&) {
-      return cosine_between_blocks(rows, order);
-    };
+    return [cosine = BlockCosine(member_rows(stack, observed.members)).tabulated()](
+               const Indices& order, Monitor&) { return cosine(order); };
   }
   const Matrix<double>& candidates = observed.path.candidates;
-  std::vector<MemberRows> rows(candidates.cols());
+  std::vector<BlockCosine> cosines(candidates.cols());
   run_all(candidates.cols(), setting.options.execution, [&](Index component, Monitor& monitor) {
     const Rule<Scalar> rule = [&](Pool<Scalar>&) {
       return Direction{candidates.col(component), {}};
     };
-    rows[component] = member_rows(stack, select(stack, rule, setting, 1, monitor).members);
+    cosines[component] =
+        BlockCosine(member_rows(stack, select(stack, rule, setting, 1, monitor).members))
+            .tabulated();
   });
-  return [candidates, rows](const Indices& order, Monitor&) {
-    return cosine_between_blocks(rows[most_coupled(candidates, order)], order);
+  return [candidates, cosines = std::move(cosines)](const Indices& order, Monitor&) {
+    return cosines[most_coupled(candidates, order)](order);
   };
 }
 

@@ -1,19 +1,23 @@
 #pragma once
+#include <factome/core/execution.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
-#include <factome/core/tiles.hpp>
 #include <factome/shaving/stack.hpp>
 #include <utility>
 
 namespace factome::shaving::detail {
 
+/// The values that a pass must read to repay starting a thread.
+inline constexpr Index pass_grain = 150'000;
+
 /// Each row's inner product with `direction` within each block: rows x blocks.
 template <std::floating_point Scalar>
 Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
-                       const Vector<double>& direction) {
+                       const Vector<double>& direction, int threads = 1) {
   const Index width = direction.size() / blocks;
   Matrix<double> projections(rows.rows(), blocks);
-  for (Index block = 0; block < blocks; ++block) {
+  parallel_each(blocks, threads_for(rows.size(), pass_grain, threads), [&](Index block) {
     // Every row goes through the same operations, so that equal rows tie exactly.
     Vector<Scalar> sums = Vector<Scalar>::Zero(rows.rows());
     for (Index column = block * width; column < (block + 1) * width; ++column) {
@@ -22,7 +26,7 @@ Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
       for (Index row = 0; row < rows.rows(); ++row) sums(row) += weight * values[row];
     }
     projections.col(block) = sums.template cast<double>();
-  }
+  });
   return projections;
 }
 
@@ -66,15 +70,17 @@ class Pool {
   /// The last genes move into the holes.
   /// @param places Descending.
   void remove(const Indices& places) {
-    if (copy_.size() == 0) copy_ = stack_.values;
+    if (copy_.size() == 0) copy_ = owned_copy<Scalar>(stack_.values);
     if (departed_.size() > 0) gram_.resize(0, 0);  // Nobody has asked for it since last time.
     departed_.resize(std::ssize(places), copy_.cols());
-    for (Index column = 0; column < copy_.cols(); ++column) {
-      Scalar* const entries = &copy_(0, column);
-      for (Index gone = 0; gone < departed_.rows(); ++gone) {
-        departed_(gone, column) = std::exchange(entries[places[gone]], entries[size() - 1 - gone]);
-      }
-    }
+    parallel_each(copy_.cols(), threads_for(3 * departed_.size(), pass_grain, threads_),
+                  [&](Index column) {
+                    Scalar* const entries = &copy_(0, column);
+                    for (Index gone = 0; gone < departed_.rows(); ++gone) {
+                      departed_(gone, column) =
+                          std::exchange(entries[places[gone]], entries[size() - 1 - gone]);
+                    }
+                  });
     for (const Index place : places) {
       genes_[place] = genes_.back();
       genes_.pop_back();

@@ -72,7 +72,8 @@ std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matr
 }
 
 template <std::floating_point Scalar>
-Stack<Scalar> shuffled_within_rows(Stack<Scalar> stack, Random random) {
+Stack<Scalar> shuffled_within_rows(const Stack<Scalar>& original, Random random) {
+  Stack<Scalar> stack{owned_copy<Scalar>(original.values), original.blocks};
   for (Index index = 0; index < stack.blocks; ++index) {
     auto block = stack.block(index);
     for (Index gene = 0; gene < block.rows(); ++gene) {
@@ -100,12 +101,13 @@ Vector<double> measures_when_shuffled(const Stack<Scalar>& stack, const Setting&
   const Options& options = setting.options;
   std::vector<Path> paths(options.shuffles);
   run_all(options.shuffles, execution, [&](Index shuffle, Monitor& monitor) {
+    const int threads = threads_of_item(shuffle, options.shuffles, execution);
     const Stack<Scalar> shuffled =
         shuffled_within_rows(stack, stream(options, Use::shuffle, setting.cluster,
                                            setting.replicate * options.shuffles + shuffle));
-    const auto copy = working_copy(shuffled, setting.basis, options, 1);
+    const auto copy = working_copy(shuffled, setting.basis, options, threads);
     paths[shuffle] = shave(copy ? *copy : shuffled, rule_of<Scalar>(options.procedure, monitor),
-                           options, 1, monitor);
+                           options, threads, monitor);
   });
   Vector<double> means = Vector<double>::Zero(std::ssize(paths.front().rounds));
   for (const Path& path : paths) {

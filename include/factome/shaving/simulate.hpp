@@ -23,8 +23,8 @@ struct SimulationOptions {
   Background background = Background::decoy;
   Index modules = 1;  ///< With none, copy number and expression are independent.
   Index module_size = 50;
-  double amplitude = 0.8;  ///< Of a module's genes, in standard deviations of the noise.
-  double missing = 0;      ///< The share of values that are NaN.
+  double effect = 0.8;  ///< Of a module's genes, in standard deviations of the noise.
+  double missing = 0;   ///< The share of values that are NaN.
   std::uint64_t seed = 1;
 };
 
@@ -80,7 +80,7 @@ inline Simulation<> plant(const SimulationOptions& options) {
   check.at_least("samples", options.samples, 2);
   check.at_least("genes", options.genes, 1);
   check.at_least("module_size", options.module_size, 1);
-  check.non_negative("amplitude", options.amplitude);
+  check.non_negative("effect", options.effect);
   check.proportion("missing", options.missing);
   check_memory(check, 4 * matrix_bytes(options.genes, options.samples), {}, "simulate less");
   const Index decoys = options.background == Background::noise ? 0 : options.genes / 20;
@@ -93,7 +93,7 @@ inline Simulation<> plant(const SimulationOptions& options) {
                     Matrix<double>(options.samples, options.modules)};
   const Indices order = random.permutation(options.genes);
   auto next = order.begin();
-  const auto weight = [&] { return options.amplitude * between(random, 0.7, 1.3); };
+  const auto weight = [&] { return options.effect * between(random, 0.7, 1.3); };
   for (Index number = 0; number < options.modules; ++number, next += options.module_size) {
     const Matrix<double> pattern = carrier_pattern(options.samples, random);
     data.patterns.col(number) = pattern.col(0);

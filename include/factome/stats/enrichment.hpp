@@ -17,8 +17,7 @@ struct EnrichedSet {
   Index chosen = 0;
   double expected = 0;
   double hypergeometric_p = 1;  ///< Invalid by itself; it only ranks the sets.
-  double p =
-      1;  ///< The share of rotations whose best set does as well. It allows for all the sets.
+  double adjusted_p = 1;  ///< For all the sets: the share of rotations whose best does as well.
 };
 
 struct EnrichmentOptions {
@@ -125,7 +124,7 @@ class GeneCircle {
   std::sort(best.begin(), best.end());
   std::vector<EnrichedSet> result = circle.turned_by(0);
   for (EnrichedSet& set : result) {
-    set.p =
+    set.adjusted_p =
         static_cast<double>(
             1 + (std::upper_bound(best.begin(), best.end(), set.hypergeometric_p) - best.begin())) /
         static_cast<double>(turns);

@@ -3,9 +3,11 @@
 #include <array>
 #include <cmath>
 #include <factome/core/matrix.hpp>
-#include <factome/core/order.hpp>
+#include <factome/core/median.hpp>
+#include <factome/core/radix_sort.hpp>
 #include <factome/stats/ladder.hpp>
 #include <utility>
+#include <vector>
 
 namespace factome::stats {
 
@@ -74,15 +76,17 @@ class NullCounter {
 
 /// The q-values of Benjamini and Hochberg (1995). A p-value of NaN is no test, and stays NaN.
 [[nodiscard]] inline Vector<double> benjamini_hochberg(const VectorView<double>& p) {
-  Vector<double> q = p;
-  const Indices order = descending_order(p);
-  const Index tests = p.size() - p.array().isNaN().count();
+  std::vector<double> tested = observed_values(p);
+  RadixSorter sorter;
+  sorter.sort(tested);
   double least = 1;
-  for (Index above = 0; above < tests; ++above) {
-    const double inflation = static_cast<double>(tests) / static_cast<double>(tests - above);
-    least = std::min(least, inflation * p(order[above]));
-    q(order[above]) = least;
+  for (std::size_t rank = tested.size(); rank > 0; --rank) {
+    const double inflation = static_cast<double>(tested.size()) / static_cast<double>(rank);
+    least = std::min(least, inflation * sorter.sorted()[rank - 1]);
+    tested[sorter.order()[rank - 1]] = least;
   }
+  Vector<double> q = p;
+  for (auto next = tested.begin(); double& value : q) value = std::isnan(value) ? value : *next++;
   return q;
 }
 

@@ -52,7 +52,7 @@ inline SetTest test_set(const Matrix<double>& residuals, double extra, double er
                         Index tested, const Eigen::Array4d& tally, Index draws) {
   SetTest test{residuals.cols()};
   if (extra + error == 0 || tested == 0) return test;
-  const auto genes = static_cast<double>(test.genes);
+  const auto genes = static_cast<double>(test.size);
   const auto left = static_cast<double>(freedom - tested);
   const double share = extra / (extra + error);
   test.extra = extra;
@@ -111,12 +111,14 @@ class AncovaRun {
                                    pick_rows(genes.error, sets[set]).sum(), residuals_.freedom(),
                                    basis.cols(), total.col(set), draws);
     };
-    return finish(parallel_in_order((draws + chunk - 1) / chunk, options_.execution,
-                                    [&](Index item, Index slot) {
-                                      tallies[slot] = test.tally(
-                                          item * chunk, std::min(draws, (item + 1) * chunk));
-                                    },
-                                    [&](Index slot) { total += tallies[slot]; }) &&
+    const auto tally = [&](Index item, Index slot) {
+      tallies[slot] = test.tally(item * chunk, std::min(draws, (item + 1) * chunk));
+    };
+    const auto add = [&](Index slot) {
+      total += tallies[slot];
+      return true;
+    };
+    return finish(parallel_in_order((draws + chunk - 1) / chunk, options_.execution, tally, add) &&
                   parallel_for(std::ssize(sets), options_.execution, describe));
   }
 

@@ -10,10 +10,9 @@ namespace factome::stats {
 /// @param groups For each column, a group counting from 0, or -1 for none.
 template <RealMatrix Values>
 [[nodiscard]] Matrix<double> group_means(const Values& values, const Indices& groups) {
-  if (groups.empty() || std::ssize(groups) != values.cols()) {
-    Check{"stats::group_means"}.fail("there are ", groups.size(), " groups for ", values.cols(),
-                                     " columns; give one for each");
-  }
+  const Check check{"stats::group_means"};
+  check.at_least("the number of columns", values.cols(), 1);
+  check.one_each("groups", std::ssize(groups), values.cols(), "columns");
   const Index count = std::max(Index{0}, *std::max_element(groups.begin(), groups.end()) + 1);
   Matrix<double> sums = Matrix<double>::Zero(values.rows(), count);
   Matrix<double> counts = sums;

@@ -177,8 +177,7 @@ template <RealMatrix Data, std::floating_point Scalar>
     Check{"stats::ica_sources"}.fail("data has ", data.cols(), " columns, but the fit had ",
                                      fit.means.size(), "; give the same variables");
   }
-  return tiles::centred_product<Scalar>(data, fit.means, fit.unmixing.transpose())
-      .values.topRows(data.rows());
+  return tiles::centred_product<Scalar>(data, fit.means, fit.unmixing.transpose()).unpadded();
 }
 
 }  // namespace factome::stats

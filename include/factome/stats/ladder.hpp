@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 #include <factome/core/matrix.hpp>
+#include <factome/core/median.hpp>
 #include <factome/core/radix_sort.hpp>
-#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -15,10 +15,7 @@ namespace factome::stats {
 class Ladder {
  public:
   /// NaN is left out.
-  explicit Ladder(const VectorView<double>& values) {
-    rungs_.reserve(values.size() + stride);
-    std::copy_if(values.begin(), values.end(), std::back_inserter(rungs_),
-                 [](double value) { return !std::isnan(value); });
+  explicit Ladder(const VectorView<double>& values) : rungs_(observed_values(values)) {
     sort(rungs_);
     size_ = std::ssize(rungs_);
     if (size_ > 1) {

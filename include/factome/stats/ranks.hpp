@@ -2,19 +2,23 @@
 #include <cmath>
 #include <factome/core/check.hpp>
 #include <factome/core/matrix.hpp>
-#include <factome/core/order.hpp>
+#include <factome/core/radix_sort.hpp>
 
 namespace factome::stats {
 
-/// Ranks from 1; tied values share their mean rank. No value may be NaN.
+/// Ranks from 1; tied values share their mean rank.
+/// @throws InvalidInput for NaN.
 [[nodiscard]] inline Vector<double> ranks(const VectorView<double>& values) {
-  const Indices order = ascending_order(values);
+  if (values.hasNaN()) Check{"stats::ranks"}.fail("a value is NaN; leave out the missing ones");
+  RadixSorter sorter;
+  sorter.sort(span_of(values));
+  const auto sorted = sorter.sorted();
   Vector<double> ranked(values.size());
   for (Index first = 0, end = 0; first < values.size(); first = end) {
     end = first + 1;
-    while (end < values.size() && values(order[end]) == values(order[first])) ++end;
+    while (end < values.size() && sorted[end] == sorted[first]) ++end;
     for (Index tied = first; tied < end; ++tied) {
-      ranked(order[tied]) = static_cast<double>(first + end + 1) / 2;
+      ranked(sorter.order()[tied]) = static_cast<double>(first + end + 1) / 2;
     }
   }
   return ranked;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/median.hpp>
+#include <factome/core/order.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/special.hpp>
 #include <factome/stats/ranks.hpp>

@@ -59,7 +59,7 @@ class Trend {
   /// Tied items stay in one bin, and no bin is empty.
   static Vector<double> inner_edges(const VectorView<double>& covariate) {
     RadixSorter sorter;
-    sorter.sort({covariate.data(), static_cast<std::size_t>(covariate.size())});
+    sorter.sort(span_of(covariate));
     const auto sorted = sorter.sorted();
     const Index bins = std::min(Index{20}, covariate.size() / 200);
     std::vector<double> edges;

@@ -87,7 +87,7 @@ void show_shares(Page& page, const cfa::Factors& factors) {
   Series shares{{}, {}, names_from(names)};
   for (const Index factor : first_of(all_indices(std::ssize(factors.all)), 30)) {
     names.push_back(text(factor + 1));
-    shares.y.push_back(100 * factors.all[factor].share);
+    shares.y.push_back(100 * factors.all[factor].variance_explained);
   }
   shares.x = sequence(names.size());
   Plot plot("", {whole_page.width, 110}, item_axis("factor", names),
@@ -212,7 +212,7 @@ std::string design_finding(const cfa::Factors& factors) {
   if (factors.confirmed.empty())
     return text("None of the ", factors.all.size(), " factors mirrors the design.");
   double share = 0;
-  for (const Index factor : factors.confirmed) share += factors.all[factor].share;
+  for (const Index factor : factors.confirmed) share += factors.all[factor].variance_explained;
   return text(factors.confirmed.size(), " of the ", factors.all.size(), " factors ",
               factors.confirmed.size() == 1 ? "mirrors" : "mirror", " the design, with ",
               rounded(100 * share), "% of the variance.");

@@ -56,12 +56,16 @@ std::string gene_finding(const DlmmFindings& findings) {
     best.push_back(short_name(findings.cohort.genes, gene));
   if (best.empty()) return "No gene could be scored.";
   const auto scored = std::count(genes.skipped.begin(), genes.skipped.end(), "");
-  const bool tested = !std::isnan(genes.q(genes.ranking.front()));
+  const std::string leaders =
+      text("the highest score for ", best.front(),
+           best.size() > 1 ? ", then " + listed({best.begin() + 1, best.end()}) : "", '.');
+  if (std::isnan(genes.q(genes.ranking.front())))
+    return text("Without permutations, ", counted(scored, "gene"),
+                " were ranked but not tested, with ", leaders);
   return text("Expression follows copy number in ", counted(significant(genes.correlation_q), ""),
-              " of ", counted(scored, "gene"), " by correlation",
-              tested ? text(" and in ", counted(significant(genes.q), ""), " by score") : "",
-              " (q ≤ ", significant_q, "), with the highest score for ", best.front(),
-              best.size() > 1 ? ", then " + listed({best.begin() + 1, best.end()}) : "", '.');
+              " of ", counted(scored, "gene"), " by correlation and in ",
+              counted(significant(genes.q), ""), " by score (q ≤ ", significant_q, "), with ",
+              leaders);
 }
 
 void show_gene_scores(Page& page, const DlmmFindings& findings) {

@@ -104,6 +104,8 @@ std::string association_finding(const EfaFindings& findings) {
   if (best.empty()) return "No set could be tested against expression.";
   const std::string name = set_in_words(findings.results, tests.sets[best.front()]);
   const std::string subject = findings.residual ? "Residual expression" : "Expression";
+  if (std::isnan(tests.ancova.sets[best.front()].p))
+    return text("Without permutations no set was tested; ", name, " ranks first.");
   if (best.size() == 1) {
     const stats::SetTest& test = tests.ancova.sets[best.front()];
     return text(subject, " of ", name,

@@ -4,15 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "common/findings.hpp"
 #include "report/page.hpp"
 #include "report/plot/markup.hpp"
 
 // From the library's types to those of the plotting layer.
 
 namespace factome::cli::report {
-
-/// What the findings count as significant, where a command has no level of its own.
-inline constexpr double significant_q = 0.05;
 
 Numbers numbers(const VectorView<double>& values);
 

@@ -73,12 +73,6 @@ std::string rounded(double value, int digits) {
   return number;
 }
 
-std::string counted(std::ptrdiff_t count, std::string_view noun) {
-  std::string number = std::to_string(count);
-  for (auto place = std::ssize(number) - 3; place > 0; place -= 3) number.insert(place, ",");
-  return text(number, noun.empty() ? "" : " ", noun, count == 1 || noun.empty() ? "" : "s");
-}
-
 std::string pixels(double value) {
   const long long tenths = std::llround(std::abs(value) * 10);
   std::string number = (value < 0 ? "-" : "") + std::to_string(tenths / 10);

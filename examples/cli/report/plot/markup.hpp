@@ -25,9 +25,6 @@ double width_of(std::string_view words, double size);
 /// With so many significant digits, or "NA".
 std::string rounded(double value, int digits = 2);
 
-/// "1 gene", "12,000 genes".
-std::string counted(std::ptrdiff_t count, std::string_view noun);
-
 /// To a tenth of a pixel.
 std::string pixels(double value);
 

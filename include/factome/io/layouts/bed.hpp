@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/text.hpp>
 #include <factome/genome/annotation.hpp>
 #include <factome/io/annotation_columns.hpp>
 #include <optional>
@@ -16,13 +17,13 @@ inline std::optional<Index> bed_start(const std::vector<Names>& preview) {
     return !row.empty() && !is_comment(row) && !row[0].starts_with("track") &&
            !row[0].starts_with("browser");
   });
-  if (first == preview.end() || first->size() < 3 || !genome::is_digits((*first)[1]) ||
-      !genome::is_digits((*first)[2]))
+  if (first == preview.end() || first->size() < 3 || !is_digits((*first)[1]) ||
+      !is_digits((*first)[2]))
     return std::nullopt;
   // A table of ids, chromosomes and positions that has lost its header starts alike.
   const std::string chromosome = genome::chromosome_name(first->front());
   const bool known = first->front().starts_with("chr") || chromosome.size() <= 2;
-  if (!known || (first->size() > 3 && genome::is_digits((*first)[3]) && (*first)[1].size() <= 2))
+  if (!known || (first->size() > 3 && is_digits((*first)[3]) && (*first)[1].size() <= 2))
     return std::nullopt;
   return first - preview.begin();
 }

@@ -1,5 +1,7 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/text.hpp>
+#include <factome/genome/names.hpp>
 #include <factome/genome/segments.hpp>
 #include <factome/io/annotation_columns.hpp>
 #include <optional>
@@ -12,25 +14,25 @@
 namespace factome::io::detail {
 
 inline bool names_segment_values(std::string_view name) {
-  return genome::is_one_of(
-      name, {"seg.mean", "seg_mean", "segmean", "seg.cn", "segment_mean", "segment.mean",
-             "segment mean", "log2.ratio", "log2ratio", "log2", "mean", "copy_number"});
+  return is_one_of(name,
+                   {"seg.mean", "seg_mean", "segmean", "seg.cn", "segment_mean", "segment.mean",
+                    "segment mean", "log2.ratio", "log2ratio", "log2", "mean", "copy_number"});
 }
 
 inline bool names_markers(std::string_view name) {
-  return genome::is_one_of(name, {"num.mark", "num_mark", "num_probes", "num.probes", "num.markers",
-                                  "num_markers", "num markers", "markers", "nbrofloci", "probes"});
+  return is_one_of(name, {"num.mark", "num_mark", "num_probes", "num.probes", "num.markers",
+                          "num_markers", "num markers", "markers", "nbrofloci", "probes"});
 }
 
 inline bool names_segment_samples(std::string_view name) {
-  return genome::is_one_of(name, {"id", "sample", "sample_id", "samplename", "sample_name",
-                                  "gdc_aliquot", "gdc_aliquot_id"});
+  return is_one_of(name, {"id", "sample", "sample_id", "samplename", "sample_name", "gdc_aliquot",
+                          "gdc_aliquot_id"});
 }
 
 /// A sample, a chromosome, two positions, perhaps a count of markers, and a value.
 inline bool is_segment_row(const Names& row) {
   const Index size = extent(row);
-  return (size == 5 || size == 6) && row[1].size() < 32 && genome::is_digits(row[2]) &&
+  return (size == 5 || size == 6) && row[1].size() < 32 && is_digits(row[2]) &&
          parse_number(row[3]) >= parse_number(row[2]) && is_number(row[size - 1]);
 }
 
@@ -116,7 +118,7 @@ inline TableReader open_seg(RowReader rows) {
 inline genome::Segments read_seg(RowReader rows, const std::string& only_sample) {
   TableReader table = open_seg(std::move(rows));
   SegColumns columns = seg_columns(table);
-  const bool cnvkit = !columns.sample && genome::is_one_of(table.header()[columns.value], {"log2"});
+  const bool cnvkit = !columns.sample && is_one_of(table.header()[columns.value], {"log2"});
   columns.place.keep_reversed = cnvkit;  // It writes such segments for sparse panels.
   AnnotationReader places(table, columns.place, cnvkit ? 0 : 1);
   NumberReader numbers(table);

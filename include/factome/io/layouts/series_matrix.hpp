@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/text.hpp>
 #include <factome/io/matrix_file.hpp>
 #include <string>
 #include <vector>
@@ -9,7 +10,7 @@
 namespace factome::io::detail {
 
 inline bool is_series_matrix(const RowReader& rows) {
-  const std::string start = genome::lower_case(rows.first_line().substr(0, 9));
+  const std::string start = lower_case(rows.first_line().substr(0, 9));
   return start.find("!series_") < 2 || start.find("!sample_") < 2;
 }
 

@@ -16,9 +16,9 @@ struct AncovaOptions {
   Execution execution = {};
 };
 
-/// All but `genes` are NaN for a set without variance, or a covariate that adds nothing.
+/// All but `size` are NaN for a set without variance, or a covariate that adds nothing.
 struct SetTest {
-  Index genes = 0;
+  Index size = 0;
   double extra = missing_value<>;  ///< The sum of squares that the covariate explains.
   double error = missing_value<>;
   double f = missing_value<>;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <factome/core/pick.hpp>
 #include <factome/core/random.hpp>
+#include <factome/core/tiles.hpp>
 #include <span>
 #include <vector>
 
@@ -56,9 +57,9 @@ class PermutationTest {
   [[nodiscard]] Tallies tally(Index first_draw, Index end_draw) const {
     Tallies tallies = Tallies::Zero(4, totals_.size());
     Matrix<float> permuted = Matrix<float>::Zero(tile, basis_.rows());
-    Matrix<float> product(tile, narrow_.cols());
+    Matrix<float> product(tile, std::min(panel, narrow_.cols()));
     std::array<Matrix<float>, 2> squares{Matrix<float>(tile, adjusted_ > 0 ? narrow_.cols() : 0),
-                                         product};
+                                         Matrix<float>(tile, narrow_.cols())};
     for (Index first = first_draw; first < end_draw; first += tile) {
       const Index count = std::min(tile, end_draw - first);
       for (Index column = 0; column < basis_.cols(); ++column) {
@@ -67,12 +68,14 @@ class PermutationTest {
           for (Index draw = 0; draw < count; ++draw)
             permuted(draw, sample) = direction(shuffles_(first + draw, sample));
         }
-        product.noalias() = permuted * narrow_;
-        Matrix<float>& sum = squares.at(column < adjusted_ ? 0 : 1);
-        if (column == 0 || column == adjusted_) {
-          sum = product.cwiseAbs2();
-        } else {
-          sum += product.cwiseAbs2();
+        for (const tiles::Rows genes : tiles::split({0, narrow_.cols()}, panel)) {
+          tiles::multiply<float>(permuted, narrow_.middleCols(genes.first, genes.count), product);
+          auto sum = squares.at(column < adjusted_ ? 0 : 1).middleCols(genes.first, genes.count);
+          if (column == 0 || column == adjusted_) {
+            sum = product.leftCols(genes.count).cwiseAbs2();
+          } else {
+            sum += product.leftCols(genes.count).cwiseAbs2();
+          }
         }
       }
       for (Index set = 0; set < totals_.size(); ++set)
@@ -82,7 +85,8 @@ class PermutationTest {
   }
 
  private:
-  static constexpr Index tile = 192;
+  static constexpr Index tile = 64;
+  static constexpr Index panel = 60;  ///< Genes whose products stay in the nearest cache.
   using Draws = Eigen::Array<float, tile, 1>;
 
   [[nodiscard]] double statistic(Index set, const Matrix<double>& basis) const {

@@ -109,10 +109,9 @@ Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axe
       tiles::add_inner_products<Scalar>(tile, sources.topRows(tile.rows()), sum);
     }
   };
-  const bool worth_threads = whitened.rows * axes.size() > 5'000'000;
   Matrix<double> means =
-      tiles::sum_over_chunks(whitened.rows, Matrix<double>::Zero(size + 2, components),
-                             worth_threads ? threads : 1, add_chunk);
+      tiles::sum_over_chunks(whitened.rows, Matrix<double>::Zero(size + 2, components), threads,
+                             add_chunk, tiles::tile_rows<float>);
   means /= static_cast<double>(whitened.rows);
 
   Moments result{means.topRows(size), Vector<double>(components), Vector<double>(components)};

@@ -1,4 +1,5 @@
 #pragma once
+#include <factome/core/crew.hpp>
 #include <factome/core/symmetric_eigen.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/stats/ica/fastica.hpp>
@@ -14,6 +15,12 @@ template <std::floating_point Scalar>
 Rotation rotate(const tiles::Padded<Scalar>& whitened, const Matrix<double>& start,
                 const IcaOptions& options, int threads, Monitor& monitor) {
   const IcaLimits limits = ica_limits<Scalar>(options);
+  // A thread repays its waiting with some ten microseconds of work in each iteration.
+  const Index work =
+      whitened.rows * start.rows() * (options.solver == IcaSolver::deflation ? 1 : start.cols());
+  threads =
+      threads_for(whitened.rows, tiles::tile_rows<float>, threads_for(work, 100'000, threads));
+  const factome::detail::Crew crew(threads);
   const MomentsAt moments_at = [&](const Matrix<double>& axes) {
     return moments(whitened, axes, options.contrast, options.solver == IcaSolver::picard, threads);
   };
