@@ -39,7 +39,7 @@ void print_table_1() {
       parallel_for(areas.size(), {.threads = 0}, [&](Index repeat, Monitor&) {
         areas(repeat) = studies::cell_auc({.samples = column < 4 ? 15 : 30,
                                            .frequency = frequency,
-                                           .signal = static_cast<double>(signal),
+                                           .effect = static_cast<double>(signal),
                                            .confounding = 0.1 * (1 + column % 4),
                                            .seed = static_cast<std::uint64_t>(repeat + 1)});
       });
