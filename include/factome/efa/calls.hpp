@@ -79,11 +79,11 @@ Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states) {
       for (Index feature = 0; feature < codes.rows(); ++feature) {
         calls.observed(feature, sample) = !std::isnan(column(feature));
         if (std::abs(column(feature) - nearest(feature)) > 0) {
-          check.fail_at(feature, sample, "the call is ", column(feature),
-                        ", but must be a whole number from ", lowest, " to ", highest,
-                        column(feature) > 0 && column(feature) < 1
-                            ? "; give probabilities as a matrix for each state"
-                            : "; code loss as -1, normal as 0 and gain as 1");
+          const double call = column(feature);
+          check.fail_at(feature, sample, "the call is ", call, ", but must be a whole number from ",
+                        lowest, " to ", highest,
+                        call > 0 && call < 1 ? "; give probabilities as a matrix for each state"
+                                             : "; code loss as -1, normal as 0 and gain as 1");
         }
       }
     }

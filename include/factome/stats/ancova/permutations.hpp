@@ -68,15 +68,8 @@ class PermutationTest {
           for (Index draw = 0; draw < count; ++draw)
             permuted(draw, sample) = direction(shuffles_(first + draw, sample));
         }
-        for (const tiles::Rows genes : tiles::split({0, narrow_.cols()}, panel)) {
-          tiles::multiply<float>(permuted, narrow_.middleCols(genes.first, genes.count), product);
-          auto sum = squares.at(column < adjusted_ ? 0 : 1).middleCols(genes.first, genes.count);
-          if (column == 0 || column == adjusted_) {
-            sum = product.leftCols(genes.count).cwiseAbs2();
-          } else {
-            sum += product.leftCols(genes.count).cwiseAbs2();
-          }
-        }
+        add_squares(permuted, column == 0 || column == adjusted_, product,
+                    squares.at(column < adjusted_ ? 0 : 1));
       }
       for (Index set = 0; set < totals_.size(); ++set)
         tally_set(set, squares, first, count, tallies);
@@ -88,6 +81,20 @@ class PermutationTest {
   static constexpr Index tile = 64;
   static constexpr Index panel = 60;  ///< Genes whose products stay in the nearest cache.
   using Draws = Eigen::Array<float, tile, 1>;
+
+  /// Adds each gene's squared score on the permuted direction to `squares`, or starts them anew.
+  void add_squares(const Matrix<float>& permuted, bool anew, Matrix<float>& product,
+                   Matrix<float>& squares) const {
+    for (const tiles::Rows genes : tiles::split({0, narrow_.cols()}, panel)) {
+      tiles::multiply<float>(permuted, narrow_.middleCols(genes.first, genes.count), product);
+      auto sum = squares.middleCols(genes.first, genes.count);
+      if (anew) {
+        sum = product.leftCols(genes.count).cwiseAbs2();
+      } else {
+        sum += product.leftCols(genes.count).cwiseAbs2();
+      }
+    }
+  }
 
   [[nodiscard]] double statistic(Index set, const Matrix<double>& basis) const {
     std::array<double, 2> sums{};
