@@ -64,8 +64,9 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
   return {values.data(), static_cast<std::size_t>(values.size())};
 }
 
-/// Of a matrix or a block, for work in place.
-[[nodiscard]] inline std::span<double> column_of(Eigen::Ref<Matrix<double>> matrix, Index column) {
+/// Of a column-major matrix or block, for work in place.
+template <RealMatrix Values>
+[[nodiscard]] std::span<double> column_of(Values& matrix, Index column) {
   return {matrix.col(column).data(), static_cast<std::size_t>(matrix.rows())};
 }
 

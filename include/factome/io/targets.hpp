@@ -51,7 +51,7 @@ inline Path beside(const SampleTable& table, std::string file) {
 
 /// The sample that each array holds in a dye, "Cy3" or "Cy5": the column of that name, or else the
 /// only one that mentions it, such as "experiment Cy3".
-[[nodiscard]] inline const Names& dye_samples(const SampleTable& targets, const std::string& dye) {
+[[nodiscard]] inline const Names& dye_samples(const SampleTable& targets, std::string_view dye) {
   const Indices columns = detail::columns_about(targets, lower_case(dye), false);
   if (targets.find(dye)) return targets.labels(dye);
   if (columns.size() != 1) {
