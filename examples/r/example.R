@@ -15,7 +15,7 @@ stopifnot(abs(gained - c(201, 260)) <= 2)
 
 failure <- tryCatch(segment_ratios(ratios, 1:2), error = conditionMessage)
 cat("Error:", failure, "\n")
-stopifnot(grepl("2 chromosome labels for 500 probes", failure))
+stopifnot(grepl("chromosomes has 2 entries for 500 probes", failure))
 
 system(sprintf("(sleep 0.3; kill -INT %d)", Sys.getpid()), wait = FALSE)
 outcome <- tryCatch(segment_ratios(ratios, chromosomes, sweeps = 1e9), interrupt = function(signal) "Interrupted")
