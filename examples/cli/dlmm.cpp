@@ -18,7 +18,7 @@ struct DlmmArguments {
   CommonArguments common;
   CohortFiles files;
   std::string sets;
-  double baseline = missing_value<>;
+
   bool no_clip = false;
   dlmm::Options options;
 };
@@ -55,15 +55,13 @@ void run_dlmm(const CLI::App& command, DlmmArguments& arguments) {
   Names files = dlmm_files();
   files.insert(files.end(), {sample_tests_file, enrichment_file});
   Run run(command, arguments.common, files);
-  arguments.files.centre_segments =
-      std::isnan(arguments.baseline) && arguments.files.baselines.empty();
+
   const Cohort cohort = read_cohort(run, arguments.files);
   const SampleFacts facts = read_sample_facts(run, arguments.files, cohort.samples);
   const std::vector<PlacedSet> sets = read_enrichment_sets(run, arguments.sets, cohort.genes);
   dlmm::Options& options = arguments.options;
   options.clip = !arguments.no_clip;
-  options.baselines =
-      read_baselines(run, arguments.files.baselines, arguments.baseline, cohort.samples);
+  options.baselines = cohort.baselines;
 
   const dlmm::Result<double> result = fit_cohort(run, cohort, options);
   write_dlmm_tables(run, cohort, result);
@@ -93,7 +91,7 @@ void add_sampler_arguments(CLI::App& command, DlmmArguments& arguments) {
   command.add_option("--segmented-sd", options.segmented_sd, "Noise assumed in segmented samples");
   command.add_option("--min-level", options.min_level,
                      "Least distance of a hard call from the baseline");
-  command.add_option("--baseline", arguments.baseline, "The normal level of every sample")
+  command.add_option("--baseline", arguments.files.baseline, "The normal level of every sample")
       ->default_str("");
   add_choice<dlmm::Share>(command, "--share", options.share,
                           {{"all", dlmm::Share::all}, {"aberrant", dlmm::Share::aberrant}},

@@ -130,7 +130,7 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   // Everything is read first, so that a mistake in one file does not cost the time of a model.
   Study study;
   arguments.files.paired_only = true;
-  arguments.files.centre_segments = arguments.files.baselines.empty();
+
   const Cohort& cohort = study.cohort = read_cohort(run, arguments.files);
   const Selection chosen = select_tumours(cohort);
   study.shaved = {pick(cohort.copy_number, pick(cohort.gene_probes, chosen.genes), chosen.tumours),
@@ -144,8 +144,7 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   if (!arguments.sets.empty())
     sets = read_sets(run, arguments.sets, study.shaved.genes, arguments.sizes);
 
-  arguments.genes.baselines =
-      read_baselines(run, arguments.files.baselines, missing_value<>, cohort.samples);
+  arguments.genes.baselines = cohort.baselines;
   const Index genes = std::ssize(chosen.genes);
   if (command.count("--size") == 0)
     arguments.clusters.size = std::min(arguments.clusters.size, genes / 2);

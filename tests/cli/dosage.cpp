@@ -122,6 +122,24 @@ TEST_CASE("copy number by gene is placed by --genes, and what is untested is not
   CHECK_THAT(place.refused("dosge"), has(R"("dosge" is not a command; give one of simulate, cfa)"));
 }
 
+TEST_CASE("files that several steps consult may come through pipes", "[cli]") {
+  Workplace place;
+  place.run("simulate dosage --sets 1 --samples 16 -o data");
+  place.run("dlmm --copy-number data/copy_number.seg --genes data/genes.tsv -o segmented");
+  place.write("ids.tsv", "Tumour3\tThird\n");
+  place.write("aliases.tsv", "OLD\tNEW\n");
+  const std::string command =
+      text("dlmm --expression data/expression.tsv --group subtype --permutations 0 --copy-number ",
+           GENERATE("data/copy_number.seg", "segmented/level.tsv"));
+  place.run(command +
+            " --genes data/genes.tsv --samples data/samples.tsv --id-map ids.tsv"
+            " --aliases aliases.tsv -o files");
+  CHECK(place.shell(text("bash -c 'factome ", command,
+                         " --genes <(cat data/genes.tsv) --samples <(cat data/samples.tsv)"
+                         " --id-map <(cat ids.tsv) --aliases <(cat aliases.tsv) -o pipes'")) == 0);
+  CHECK(place.same_tables("files", "pipes"));
+}
+
 TEST_CASE("batches that are numbered are adjusted for as those that are named", "[cli]") {
   Workplace place;
   place.run("simulate dosage --sets 1 --samples 18 -o data");

@@ -150,7 +150,6 @@ TEST_CASE("the p-value is that of repeating the whole fit on permuted samples", 
   CHECK(studies::fit(data, options).clusters[0].p == expected);
 }
 
-#ifdef NDEBUG  // With assertions and sanitizers this takes minutes.
 TEST_CASE("the permutation test holds its level, and finds a planted module", "[shaving][study]") {
   const Index samples = GENERATE(40, 100);
   const shaving::SimulationOptions null{
@@ -160,7 +159,6 @@ TEST_CASE("the permutation test holds its level, and finds a planted module", "[
       studies::fit(shaving::simulate({.samples = samples}), {.permutations = 199}).clusters[0].p ==
       0.005);
 }
-#endif
 
 TEST_CASE("stability tells planted genes from noise, whatever the order of the clusters",
           "[shaving]") {

@@ -64,14 +64,12 @@ TEST_CASE("the pool's Gram matrix stays that of its genes when huge ones leave",
   }
 }
 
-#ifdef NDEBUG  // With assertions and sanitizers this takes minutes.
 TEST_CASE("planted modules are recalled among decoys and dense factors", "[shaving][study]") {
   CHECK(studies::planted_recall({}, shaving::stable, 20) >= 0.95);
   CHECK(studies::planted_recall({.background = Background::dense}, shaving::stable, 20) >= 0.78);
   CHECK(studies::planted_recall({}, shaving::algorithm_3, 20) >= 0.88);
   CHECK(studies::planted_recall({.missing = 0.1}, shaving::stable, 20) >= 0.9);
 }
-#endif
 
 TEST_CASE("the loops work on 64 patterns when there are more samples", "[shaving]") {
   const auto data =

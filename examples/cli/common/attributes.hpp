@@ -59,7 +59,7 @@ inline void add_colour_argument(CLI::App& command, SampleFiles& files) {
 
 /// The table with a row for each of `samples`, in their order; NA for those that it lacks.
 inline io::SampleTable read_rows_of(Run& run, const std::string& path, const Names& samples) {
-  io::SampleTable table = io::read_sample_table(path);
+  io::SampleTable table = run.read_once().sample_table(path);
   rename_samples(run, "samples", path, table.columns.front());
   Indices rows = genome::look_up_samples({table.ids(), path}, samples);
   Names absent;

@@ -22,7 +22,8 @@ inline void rename_samples(Run& run, const std::string& role, const std::string&
   const std::string& map = run.arguments().id_map;
   if (map.empty()) return;
   const Names before = samples;
-  run.summary("matched")["renamed_samples"][role] = genome::rename(samples, io::read_name_map(map));
+  run.summary("matched")["renamed_samples"][role] =
+      genome::rename(samples, run.read_once().name_map(map));
   const genome::NameIndex index(samples);
   for (const std::string& name : samples) {
     if (index.rows(name).size() == 1) continue;
@@ -81,7 +82,7 @@ inline genome::Annotation with_current_symbols(Run& run, const std::string& role
                                                genome::Annotation genes) {
   if (const std::string& path = run.arguments().aliases; !path.empty()) {
     run.summary("matched")["updated_symbols"][role] =
-        genome::update_symbols(genes, io::read_name_map(path));
+        genome::update_symbols(genes, run.read_once().name_map(path));
   }
   return genes;
 }
@@ -103,7 +104,7 @@ inline genome::Annotation read_annotation(Run& run, const std::string& role,
                                           const std::string& origin) {
   genome::Annotation features = with_current_symbols(run, role, matrix.described());
   if (path.empty()) return features;
-  const genome::Annotation all = io::read_annotation(path, numbering(run));
+  const genome::Annotation& all = run.read_once().annotation(path, numbering(run));
   const Names absent = unannotated_ids(features, all);
   const std::size_t count = features.ids.size();
   features = genome::annotate(std::move(features), origin, all, path);
@@ -121,7 +122,7 @@ inline genome::Annotation read_probes(Run& run, const std::string& probes, const
   const auto rows_are_genes = [&] {
     const genome::Annotation features = matrix.described();
     if (features.any_placed()) return false;
-    const genome::Annotation all = io::read_annotation(genes, numbering(run));
+    const genome::Annotation& all = run.read_once().annotation(genes, numbering(run));
     return 2 * unannotated_ids(features, all).size() < features.ids.size();
   };
   const bool by_genes = probes.empty() && !genes.empty() && rows_are_genes();

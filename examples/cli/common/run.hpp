@@ -8,6 +8,7 @@
 #include "common/arguments.hpp"
 #include "common/findings.hpp"
 #include "common/progress.hpp"
+#include "common/read_once.hpp"
 #include "common/result_folder.hpp"
 #include "common/stopwatch.hpp"
 #include "report/report.hpp"
@@ -37,6 +38,8 @@ class Run {
   [[nodiscard]] int threads() const { return arguments_.threads; }
 
   [[nodiscard]] bool reports() const { return reports_; }
+
+  ReadOnce& read_once() { return read_once_; }
 
   Path file(const std::string& name) { return folder_.file(name); }
 
@@ -94,6 +97,7 @@ class Run {
   bool reports_;
   std::vector<Path> inputs_;
   ResultFolder folder_;
+  ReadOnce read_once_;
   Json summary_;
   Names warnings_;
   Stopwatch stopwatch_;

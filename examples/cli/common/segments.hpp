@@ -98,7 +98,7 @@ inline genome::Annotation read_places(Run& run, const std::string& path, const s
     return {ids, loci, Names(ids.size())};
   }
   const genome::Annotation all =
-      with_current_symbols(run, "places", io::read_annotation(path, numbering(run)));
+      with_current_symbols(run, "places", run.read_once().annotation(path, numbering(run)));
   compare_builds(run, {origin, loci}, {path, all.loci});
   Indices placed = all_indices(std::ssize(all.ids));
   std::erase_if(placed, [&](Index row) { return !all.loci[row].placed(); });

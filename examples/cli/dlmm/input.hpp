@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <cmath>
 #include <factome/stats/centre_columns.hpp>
 #include <map>
 #include <string>
@@ -16,6 +17,7 @@ struct CohortFiles : AssayFiles, SampleFiles {
   std::string group;
   std::string normal_group;
   std::string baselines;
+  double baseline = missing_value<>;  ///< Of the samples that the file of baselines lacks.
   bool keep_offsets = false;
   bool paired_only = false;  ///< Leave out tumours that lack expression.
 };
@@ -47,6 +49,7 @@ struct Cohort {
   Names samples;
   Names groups;  ///< Of each sample; empty strings where there is none.
   std::vector<bool> normals;
+  Vector<double> baselines;  ///< NaN where the normal level is to be estimated.
 
   Matrix<double> copy_number;
   genome::Annotation probes;
@@ -113,37 +116,6 @@ inline void choose_samples(Run& run, const CohortFiles& files, Assay& copy_numbe
                                  all_indices(std::ssize(expression.rows.ids)), rna, run.threads());
 }
 
-inline Cohort read_cohort(Run& run, const CohortFiles& files) {
-  Cohort cohort;
-  Assay copy_number = read_copy_number(run, files, true);
-  cohort.chromosomes = place_probes(run, files, copy_number.rows);
-  if (cohort.chromosomes.empty()) {
-    run.warn("without --probes, the rows are taken as one chromosome in the order of the file");
-  }
-  Assay expression;
-  Join joined{Indices(copy_number.samples.size(), -1), {}, {}};
-  if (!files.expression.empty()) {
-    expression = read_expression(run, files);
-    joined = join(run, copy_number, expression, files.reach);
-    const Indices paired = found(joined.columns);
-    cohort.pairs = {pick(copy_number.samples, paired),
-                    pick(expression.samples, pick(joined.columns, paired)), joined.check};
-  }
-  choose_samples(run, files, copy_number, expression, joined.columns, cohort);
-  cohort.probes = std::move(copy_number.rows);
-  cohort.genes = genome::completed(std::move(expression.rows), cohort.probes, joined.probes);
-  cohort.origin = files.copy_number;
-  cohort.segmented = copy_number.segmented;
-  cohort.gene_probes = std::move(joined.probes);
-
-  // With few genes the median would take up their signal.
-  const bool centre = !files.keep_offsets && cohort.expression.rows() >= 50;
-  if (centre) stats::centre_columns(cohort.expression, run.execution("Centring"));
-  stop_if_interrupted();
-  if (!files.expression.empty()) run.summary("read")["expression"]["centred"] = centre;
-  return cohort;
-}
-
 /// `common` for every sample, except those that the file lists.
 inline Vector<double> read_baselines(Run& run, const std::string& path, double common,
                                      const Names& samples) {
@@ -159,6 +131,39 @@ inline Vector<double> read_baselines(Run& run, const std::string& path, double c
   }
   for (const Index sample : found(rows)) baselines(sample) = table.values(rows[sample]);
   return baselines;
+}
+
+inline Cohort read_cohort(Run& run, CohortFiles files) {
+  Cohort cohort;
+  files.centre_segments = std::isnan(files.baseline) && files.baselines.empty();
+  Assay copy_number = read_copy_number(run, files, true);
+  cohort.chromosomes = place_probes(run, files, copy_number.rows);
+  if (cohort.chromosomes.empty()) {
+    run.warn("without --probes, the rows are taken as one chromosome in the order of the file");
+  }
+  Assay expression;
+  Join joined{Indices(copy_number.samples.size(), -1), {}, {}};
+  if (!files.expression.empty()) {
+    expression = read_expression(run, files);
+    joined = join(run, copy_number, expression, files.reach);
+    const Indices paired = found(joined.columns);
+    cohort.pairs = {pick(copy_number.samples, paired),
+                    pick(expression.samples, pick(joined.columns, paired)), joined.check};
+  }
+  choose_samples(run, files, copy_number, expression, joined.columns, cohort);
+  cohort.baselines = read_baselines(run, files.baselines, files.baseline, cohort.samples);
+  cohort.probes = std::move(copy_number.rows);
+  cohort.genes = genome::completed(std::move(expression.rows), cohort.probes, joined.probes);
+  cohort.origin = files.copy_number;
+  cohort.segmented = copy_number.segmented;
+  cohort.gene_probes = std::move(joined.probes);
+
+  // With few genes the median would take up their signal.
+  const bool centre = !files.keep_offsets && cohort.expression.rows() >= 50;
+  if (centre) stats::centre_columns(cohort.expression, run.execution("Centring"));
+  stop_if_interrupted();
+  if (!files.expression.empty()) run.summary("read")["expression"]["centred"] = centre;
+  return cohort;
 }
 
 }  // namespace factome::cli

@@ -27,8 +27,7 @@ inline Matrix<double> detect(const Matrix<double>& intensities, const genome::Ch
   if (intensities.rows() == probes) {
     throw InvalidInput(
         "present and absent calls need mismatch probes, and there are none; give them, or use "
-        "neither "
-        "--detection nor MAS 5's background");
+        "neither --detection nor MAS 5's background");
   }
   return farms::detection_p_values(intensities.topRows(probes), intensities.bottomRows(probes),
                                    chip.sizes, execution);
