@@ -10,6 +10,29 @@
 
 namespace factome {
 
+namespace detail {
+
+/// Ordered as the doubles are.
+inline std::uint64_t ordered_bits(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value + 0);  // Adding 0 turns -0 into 0.
+  return bits ^ ((0 - (bits >> 63)) | std::uint64_t{1} << 63);
+}
+
+/// Keys of so many bits that span the range of the values, and never fall as those rise.
+inline void leading_bits(std::span<const double> values, int bits,
+                         std::vector<std::uint32_t>& keys) {
+  const auto all = Vector<double>::Map(values.data(), std::ssize(values));
+  const std::uint64_t least = ordered_bits(all.minCoeff());
+  const auto range_bits = static_cast<int>(std::bit_width(ordered_bits(all.maxCoeff()) - least));
+  const int shift = std::max(0, range_bits - bits);
+  keys.resize(values.size());
+  std::transform(values.begin(), values.end(), keys.begin(), [&](double value) {
+    return static_cast<std::uint32_t>((ordered_bits(value) - least) >> shift);
+  });
+}
+
+}  // namespace detail
+
 /// Sorts doubles in linear time, and keeps its buffers from one call to the next. Two counting
 /// passes on the leading bits leave so little disorder that insertion finishes the job.
 class RadixSorter {
@@ -31,25 +54,11 @@ class RadixSorter {
   [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
 
  private:
-  /// Ordered as the doubles are.
-  static std::uint64_t ordered_bits(double value) {
-    const auto bits = std::bit_cast<std::uint64_t>(value + 0);  // Adding 0 turns -0 into 0.
-    return bits ^ ((0 - (bits >> 63)) | std::uint64_t{1} << 63);
-  }
-
   void order_by_leading_bits(std::span<const double> values) {
-    const auto all = Vector<double>::Map(values.data(), std::ssize(values));
-    const std::uint64_t least = ordered_bits(all.minCoeff());
-    const auto range_bits = static_cast<int>(std::bit_width(ordered_bits(all.maxCoeff()) - least));
     const int digit_bits = std::min(13, static_cast<int>(std::bit_width(values.size()) + 7) / 2);
-    const int shift = std::max(0, range_bits - 2 * digit_bits);
     const std::uint32_t mask = (1U << digit_bits) - 1;
-
-    keys_.resize(values.size());
+    detail::leading_bits(values, 2 * digit_bits, keys_);
     by_low_digit_.resize(values.size());
-    std::transform(values.begin(), values.end(), keys_.begin(), [&](double value) {
-      return static_cast<std::uint32_t>((ordered_bits(value) - least) >> shift);
-    });
     std::vector<std::uint32_t> low(mask + 1);
     std::vector<std::uint32_t> high(mask + 1);
     visit_loading_ahead(keys_, [&](std::uint32_t key) {

@@ -1,6 +1,8 @@
 #pragma once
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <factome/core/bands.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <factome/farms/intensities.hpp>
@@ -16,10 +18,43 @@ namespace detail {
 /// A correction that keeps the order of an array, applied to its sorted values.
 using SortedCorrection = std::function<void(std::span<double> sorted, Index array)>;
 
+/// So many probes are ranked band by band; fewer stay in the cache as they are.
+inline constexpr std::size_t banded_probes = 750'000;
+
+/// Stands in for a value while the target is learnt. With bands, the halves belong to two lists:
+/// a probe's note gives its place among the bands, and the note at that place its rank.
+struct RankNote {
+  std::uint32_t doubled_rank = 0;  ///< Twice the mean rank of a tie, counting from 0.
+  std::uint32_t place = 0;
+
+  static RankNote in(double value) { return std::bit_cast<RankNote>(value); }
+  [[nodiscard]] double packed() const { return std::bit_cast<double>(*this); }
+};
+
 class Ranker {
  public:
-  /// Replaces each value by twice its mean rank, counting from 0, and returns them sorted.
+  /// Replaces the values by notes, and returns them sorted.
   std::span<double> rank(std::span<double> values) {
+    if (values.size() < banded_probes) return sorted_ = note_ranks(values, 0, values);
+    bands_.split(values);
+    for (std::size_t band = 0; band < bands_.size(); ++band) {
+      const std::span<double> part = bands_.values(band);
+      const std::uint32_t start = bands_.start(band);
+      std::copy_n(note_ranks(part, start, values.subspan(start)).begin(), part.size(),
+                  part.begin());
+      for (std::size_t probe = start; probe < start + part.size(); ++probe)
+        values[probe] =
+            RankNote{RankNote::in(values[probe]).doubled_rank, bands_.places()[probe]}.packed();
+    }
+    return sorted_ = bands_.values();
+  }
+
+  [[nodiscard]] std::span<double> sorted() const { return sorted_; }
+
+ private:
+  /// @param below How many other values rank below these.
+  std::span<double> note_ranks(std::span<const double> values, std::uint32_t below,
+                               std::span<double> notes) {
     sorter_.sort(values);
     const std::span<double> sorted = sorter_.sorted();
     const auto order = sorter_.order();
@@ -31,20 +66,19 @@ class Ranker {
           std::max(first, rank * static_cast<std::uint32_t>(sorted[rank] > sorted[rank - 1]));
     }
     for (std::uint32_t rank = count, last = count - 1; rank-- > 0;) {
-      values[order[rank]] = firsts_[rank] + last;
+      notes[order[rank]] = RankNote{2 * below + firsts_[rank] + last}.packed();
       last -= static_cast<std::uint32_t>(firsts_[rank] == rank) * (last - rank + 1);
     }
     return sorted;
   }
 
-  [[nodiscard]] std::span<double> sorted() { return sorter_.sorted(); }
-
- private:
+  Bands bands_;
   RadixSorter sorter_;
   std::vector<std::uint32_t> firsts_;  ///< For each rank, the first of its tie.
+  std::span<double> sorted_;
 };
 
-/// Replaces values by doubled ranks, and returns the mean of the sorted arrays; nothing if
+/// Replaces values by notes of their ranks, and returns the mean of the sorted arrays; nothing if
 /// cancelled.
 inline Vector<double> rank_arrays(Intensities values, Sign sign, const Execution& execution,
                                   const SortedCorrection& correct = {}) {
@@ -75,9 +109,20 @@ inline std::vector<double> rank_values(const Vector<double>& target) {
 
 inline void look_up_ranks(Intensities ranks, const std::vector<double>& table,
                           const Execution& execution) {
-  parallel_for(ranks.cols(), execution, [&](Index array, Monitor&) {
-    for (double& value : column_of(ranks, array)) value = table[static_cast<Index>(value)];
-  });
+  const auto value_of = [&](double note) { return table[RankNote::in(note).doubled_rank]; };
+  std::vector<std::vector<double>> buffers(thread_count(execution));
+  const auto look_up = [&](Index array, Index slot) {
+    const std::span<double> notes = column_of(ranks, array);
+    if (notes.size() < banded_probes) {
+      std::transform(notes.begin(), notes.end(), notes.begin(), value_of);
+      return;
+    }
+    std::vector<double>& banded = buffers[slot];
+    banded.resize(notes.size());
+    std::transform(notes.begin(), notes.end(), banded.begin(), value_of);
+    for (double& note : notes) note = banded[RankNote::in(note).place];
+  };
+  parallel_in_order(ranks.cols(), execution, look_up, [](Index) { return true; });
 }
 
 }  // namespace detail
