@@ -144,13 +144,21 @@ TEST_CASE("numbers are written as printf writes them", "[io]") {
     std::array<char, io::number_room> ours{};
     std::string theirs;
     append_number(theirs, value + 0, 10);
-    const std::string written(ours.data(), io::format_number(value, ours.data()));
+    const std::string written(ours.data(), io::Decimals().format(value, ours.data()));
     if (written == theirs) continue;
     ++different;  // A tie in the eleventh digit may go either way.
     CAPTURE(written, theirs);
     REQUIRE(std::abs(io::parse_number(written).value_or(0) / value - 1) < 5.001e-10);
   }
   CHECK(different < 500);
+
+  io::TableText singly;
+  io::TableText together;
+  for (const double value : values) singly.row(value);
+  together.row(Vector<double>::Map(values.data(), std::ssize(values)));
+  std::string lines(together.bytes());
+  std::replace(lines.begin(), lines.end(), '\t', '\n');
+  CHECK((lines == singly.bytes()));
 }
 
 TEST_CASE("numbers of every length are read to the bit", "[io]") {

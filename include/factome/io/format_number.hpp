@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <factome/core/bytes.hpp>
+#include <factome/core/matrix.hpp>
 
 // printf's %.10g without the cost of std::to_chars. It rounds a product, so a value within 1e-6 of
 // a unit of the tenth digit from a tie may round the other way.
@@ -26,89 +27,108 @@ struct PowersOfTen {
   }
 };
 
-/// Each 16-bit field, which holds up to 99, becomes two digits with the first in the lower byte.
-inline std::uint64_t split_pairs(std::uint64_t pairs) {
-  const std::uint64_t tens = pairs * 103 >> 10 & 0x000F000F000F000F;
-  return tens | (pairs - 10 * tens) << 8;
+/// A number up to 9999 as text, with the first digit in the lowest byte. Multiplications divide
+/// both halves of the word at once.
+inline std::uint32_t four_digits(std::uint32_t number) {
+  const std::uint32_t hundreds = number * 10'486 >> 20;
+  const std::uint32_t pairs = hundreds | (number - 100 * hundreds) << 16;
+  const std::uint32_t tens = pairs * 103 >> 10 & 0x000F000F;
+  return tens | (pairs - 10 * tens) << 8 | 0x30303030;
 }
 
 }  // namespace detail
 
-/// A number in ten digits. Where one number's text ends depends on its last digit, so each step is
-/// taken for many numbers before the next; their work can then overlap.
-class Decimal {
+/// Numbers in ten digits. Where one number's text ends depends on its last digit, so each step is
+/// taken for a batch before the next; their work can then overlap, or fill a vector.
+class Decimals {
  public:
+  static constexpr Index capacity = 64;
+
   /// The first step: ten digits as a whole number, and their exponent.
-  void round(double value) {
-    static const detail::PowersOfTen tables;
+  void round(Index place, double value) {
     const double size = std::abs(value);
-    value_ = value;
+    values_[place] = value;
     // The binary exponent times log10(2) falls short by one at most.
     int exponent =
         (static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52) - 1023) * 78'913 >> 18;
-    whole_ = 0;
+    exponents_[place] = unusual;
+    scaled_[place] = 0;
     if (std::abs(exponent) > 280) return;
-    exponent += static_cast<int>(size * tables.powers[309 - exponent] >= 9'999'999'999.5);
-    // Adding 2^52 leaves the rounded whole number in the low bits.
-    whole_ =
-        std::bit_cast<std::uint64_t>(size * tables.powers[309 - exponent] + 0x1p52) << 12 >> 12;
-    exponent_ = exponent;
+    exponent += static_cast<int>(size * powers_[309 - exponent] >= 9'999'999'999.5);
+    scaled_[place] = size * powers_[309 - exponent];
+    exponents_[place] = exponent;
   }
 
-  /// The second step: the digits as text. Multiplications divide all fields of a word at once.
-  void spell() {
-    const std::uint64_t two = whole_ / 100'000'000;
-    const std::uint64_t six = whole_ / 10'000;
-    const std::uint64_t fours = (six - 10'000 * two) | (whole_ - 10'000 * six) << 32;
-    const std::uint64_t hundreds = fours * 10'486 >> 20 & 0x0000007F0000007F;
-    const std::uint64_t tail = detail::split_pairs(hundreds | (fours - 100 * hundreds) << 16);
-    const std::uint64_t head = detail::split_pairs(two);
-    store(digits_.data(), static_cast<std::uint16_t>(head | 0x3030));
-    store(&digits_[2], tail | 0x3030303030303030);
-    count_ = 10 - std::countl_zero(tail) / 8 - static_cast<int>((tail | head >> 8) == 0);
+  /// The second step, for the first `count` places: the digits as text.
+  void spell(Index count) {
+    for (Index place = 0; place < count; ++place) {
+      const double whole = scaled_[place] + 0x1p52 - 0x1p52;  // Rounded.
+      const auto six = static_cast<std::int32_t>((whole + 0.5) * 1e-4);
+      const auto two = static_cast<std::int32_t>((whole + 0.5) * 1e-8);
+      char* const out = &text_[stride * place];
+      store(out, detail::four_digits(two));
+      store(out + 4, detail::four_digits(six - 10'000 * two));
+      store(out + 8, detail::four_digits(static_cast<std::int32_t>(whole - 1e4 * six)));
+      store(out + 12, std::uint32_t{0});  // A loop that leaves gaps is not vectorised.
+    }
   }
 
   /// Returns the end of the text; NaN is written as NA.
-  char* write(char* out) const {
-    if (whole_ == 0) return write_unusual(out);
+  char* write(Index place, char* out) const {
+    const int exponent = exponents_[place];
+    if (exponent == unusual) return write_unusual(values_[place], out);
+    const char* const digits = &text_[stride * place + 2];
+    const std::uint64_t tail = load<std::uint64_t>(digits + 2) ^ 0x3030303030303030;
+    const int count =
+        10 - std::countl_zero(tail) / 8 - static_cast<int>(tail == 0 && digits[1] == '0');
     *out = '-';
-    out += static_cast<int>(value_ < 0);
-    if (exponent_ < 0 && exponent_ >= -4) {
+    out += static_cast<int>(values_[place] < 0);
+    if (exponent < 0 && exponent >= -4) {
       std::copy_n("0.000000", 8, out);
-      std::memcpy(out + 1 - exponent_, digits_.data(), 16);
-      return out + 1 - exponent_ + count_;
+      std::memcpy(out + 1 - exponent, digits, 16);
+      return out + 1 - exponent + count;
     }
-    const bool plain = exponent_ >= 0 && exponent_ < 10;
-    const int whole = plain ? exponent_ + 1 : 1;
-    std::memcpy(out, digits_.data(), 16);
-    std::memcpy(out + whole + 1, &digits_[whole], 16);
+    const bool plain = exponent >= 0 && exponent < 10;
+    const int whole = plain ? exponent + 1 : 1;
+    std::memcpy(out, digits, 16);
+    std::memcpy(out + whole + 1, digits + whole, 16);
     out[whole] = '.';
-    out += std::max(count_, whole) + static_cast<int>(count_ > whole);
+    out += std::max(count, whole) + static_cast<int>(count > whole);
     if (plain) return out;
-    out = std::copy_n(exponent_ < 0 ? "e-0" : "e+0", 3, out) -
-          static_cast<int>(std::abs(exponent_) >= 10);
-    return std::to_chars(out, out + 3, std::abs(exponent_)).ptr;
+    out = std::copy_n(exponent < 0 ? "e-0" : "e+0", 3, out) -
+          static_cast<int>(std::abs(exponent) >= 10);
+    return std::to_chars(out, out + 3, std::abs(exponent)).ptr;
+  }
+
+  /// All steps for one number.
+  char* format(double value, char* out) {
+    round(0, value);
+    spell(1);
+    return write(0, out);
   }
 
  private:
-  char* write_unusual(char* out) const {
-    if (value_ == 0) return std::copy_n("0", 1, out);
-    if (std::isnan(value_)) return std::copy_n("NA", 2, out);
-    return std::to_chars(out, out + number_room, value_, std::chars_format::general, 10).ptr;
+  static constexpr Index stride = 16;
+
+  /// The exponent of zero, NaN and the extremes.
+  static constexpr int unusual = 1000;
+
+  static char* write_unusual(double value, char* out) {
+    if (value == 0) return std::copy_n("0", 1, out);
+    if (std::isnan(value)) return std::copy_n("NA", 2, out);
+    return std::to_chars(out, out + number_room, value, std::chars_format::general, 10).ptr;
   }
 
-  std::array<char, 32> digits_{};
-  double value_ = 0;
-  std::uint64_t whole_ = 0;  ///< 0 for zero, NaN and the extremes.
-  int exponent_ = 0;
-  int count_ = 0;  ///< Of digits without trailing zeros.
-};
+  static const double* powers_of_ten() {
+    static const detail::PowersOfTen table;
+    return table.powers.data();
+  }
 
-inline char* format_number(double value, char* out) {
-  Decimal decimal;
-  decimal.round(value);
-  decimal.spell();
-  return decimal.write(out);
-}
+  const double* powers_ = powers_of_ten();
+  std::array<double, capacity> values_{};
+  std::array<double, capacity> scaled_{};  ///< To ten digits before the point.
+  std::array<int, capacity> exponents_{};
+  std::array<char, stride*(capacity + 1)> text_{};  ///< For each, two zeros and the digits.
+};
 
 }  // namespace factome::io

@@ -64,28 +64,25 @@ class alignas(128) TableText {
     end_cell(std::to_chars(out, out + number_room, +value).ptr);
   }
 
-  void add(double value) { end_cell(format_number(value, room(number_room))); }
+  void add(double value) { end_cell(decimals_.format(value, room(number_room))); }
 
   template <RealMatrix Values>
   void add(const Values& values) {
     if (values.size() == 0) return;
     char* out = room(values.size() * number_room);
-    Decimal* const decimals = decimals_.data();
-    for (Index first = 0; first < values.size(); first += batch) {
-      const Index count = std::min(batch, values.size() - first);
-      for (Index index = 0; index < count; ++index) decimals[index].round(values(first + index));
-      for (Index index = 0; index < count; ++index) decimals[index].spell();
-      for (Index index = 0; index < count; ++index) {
-        out = decimals[index].write(out);
+    for (Index first = 0; first < values.size(); first += Decimals::capacity) {
+      const Index count = std::min(Decimals::capacity, values.size() - first);
+      for (Index place = 0; place < count; ++place) decimals_.round(place, values(first + place));
+      decimals_.spell(count);
+      for (Index place = 0; place < count; ++place) {
+        out = decimals_.write(place, out);
         *out++ = '\t';
       }
     }
     end_cell(out - 1);
   }
 
-  static constexpr Index batch = 64;
-
-  std::array<Decimal, batch> decimals_;
+  Decimals decimals_;
   std::string buffer_;
   std::size_t size_ = 0;
 };
