@@ -64,6 +64,23 @@ TEST_CASE("q-values count the scores on the noise factors", "[cfa]") {
   CHECK(gap(NullScores(data, fits, noise, 1).q_values(scores), expected) < 1e-14);
 }
 
+TEST_CASE("contrasts that share a pass over the genes get the q-values that they get alone",
+          "[cfa]") {
+  using namespace cfa::detail;
+  const cfa::Simulation truth = cfa::simulate({.genes = 5000, .replicates = 12, .missing = 0.01});
+  const Index arrays = truth.log_ratios.cols();
+  REQUIRE(arrays > 64);
+  const Model model = orthonormal(model_of(truth.design));
+  cfa::Data data = cfa::ratios(truth.log_ratios);
+  const ArrayNoise plain{Vector<double>::Ones(arrays), Matrix<double>(arrays, 0)};
+  const GeneFits fits = fit_genes(data, model, plain, stats::Trend(), 1);
+  const Noise noise = learn_noise(data.values, model, plain, fits, {});
+  const Matrix<double> scores = data.values.leftCols(4);
+  const Matrix<double> together = NullScores(data, fits, noise, 3).q_values(scores);
+  for (Index k = 0; k < scores.cols(); ++k)
+    CHECK(together.col(k) == NullScores(data, fits, noise, 1).q_values(scores.col(k)));
+}
+
 TEST_CASE("a score on a noise factor has variance 1 whatever is missing", "[cfa]") {
   using namespace cfa::detail;
   // Gene k has noise in array k alone, so the squares of these genes' scores add up to the

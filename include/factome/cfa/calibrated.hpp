@@ -54,7 +54,7 @@ inline Tests test_genes(const Data& data, GeneFits fits, const Noise& noise, int
   tests.effects = std::move(fits.estimates);
   tests.t = divide_rows(scores, fits.variances().cwiseSqrt());
   tests.df = fits.pooled_df();
-  tests.q.resizeLike(scores);
+
   tests.spread = tests.inflation = Vector<double>::Ones(scores.cols());
   tests.array_scales = noise.arrays.scales;
   tests.artefacts = describe_artefacts(noise);
@@ -67,9 +67,9 @@ inline Tests test_genes(const Data& data, GeneFits fits, const Noise& noise, int
     tests.spread(contrast) = central_spread(tests.t.col(contrast), null_square);
     tests.inflation(contrast) =
         std::min(noise.most_inflation, std::max(1.0, tests.spread(contrast)));
-    tests.q.col(contrast) =
-        null.q_values(scores.col(contrast) / std::sqrt(tests.inflation(contrast)));
+    scores.col(contrast) /= std::sqrt(tests.inflation(contrast));
   }
+  tests.q = null.q_values(std::move(scores));
   return tests;
 }
 

@@ -7,6 +7,7 @@
 #include <factome/core/pick.hpp>
 #include <factome/stats/false_discovery.hpp>
 #include <numbers>
+#include <vector>
 
 // The calibrated rule, step 3: rank each gene's score on a contrast among all genes' scores on the
 // noise factors. For a gene that does not respond, the two kinds of score are exchangeable.
@@ -62,57 +63,72 @@ class NullScores {
     const Index count = std::min(all, Index{10});
     Indices chosen(count);
     for (Index k = 0; k < count; ++k) chosen[k] = (2 * k + 1) * all / (2 * count);
-    const auto add_factor = [&](tiles::Rows rows, const VectorView<double>& scores,
-                                Matrix<double>& sums) {
-      // The variance leaves out the factor itself, as it leaves out a contrast.
-      const auto own = scores.array().square();
-      const auto others = squares_.segment(rows.first, rows.count).array() - own;
-      sums += central_sums(own * (df_.segment(rows.first, rows.count).array() - 1) / others, 1);
+    const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& scores,
+                              Matrix<double>& sums) {
+      for (const auto& factor : scores.colwise()) {
+        // The variance leaves out the factor itself, as it leaves out a contrast.
+        const auto own = factor.array().square();
+        const auto others = squares_.segment(rows.first, rows.count).array() - own;
+        sums += central_sums(own * (df_.segment(rows.first, rows.count).array() - 1) / others, 1);
+      }
     };
-    const Matrix<double> sums =
-        add_up(pick_columns(noise_.factors, chosen), 2, tiles::chunk_rows, add_factor);
+    const Matrix<double> sums = add_up(pick_columns(noise_.factors, chosen),
+                                       Matrix<double>::Zero(2, 1), tiles::chunk_rows, add_tile);
     return sums(0) / sums(1);
   }
 
-  /// @param contrast Each gene's estimate, scaled to the variance of a noise score.
-  [[nodiscard]] Vector<double> q_values(Vector<double> contrast) const {
-    // Both kinds of score are divided by an sd that treats them alike.
-    const Vector<double> inverse_sds =
-        ((df_.array() + 1) / (squares_ + contrast.cwiseAbs2()).array()).sqrt();
-    contrast = contrast.cwiseAbs().cwiseProduct(inverse_sds);
-    const stats::NullCounter counter(std::move(contrast));
-    const auto add_factor = [&](tiles::Rows rows, const VectorView<double>& scores,
-                                Matrix<double>& tally) {
-      counter.count(scores.cwiseAbs().cwiseProduct(inverse_sds.segment(rows.first, rows.count)),
-                    tally.col(0));
+  /// @param contrasts Each gene's estimates, scaled to the variance of a noise score.
+  [[nodiscard]] Matrix<double> q_values(Matrix<double> contrasts) const {
+    // With many arrays the scores cost more than counting them, so several contrasts share them.
+    for (const tiles::Rows some : tiles::split({0, contrasts.cols()}, 1 + data_.values.cols() / 32))
+      to_q_values(contrasts.middleCols(some.first, some.count));
+    return contrasts;
+  }
+
+ private:
+  using AddTile = std::function<void(tiles::Rows, const MatrixView<double>&, Matrix<double>&)>;
+
+  void to_q_values(Eigen::Ref<Matrix<double>> contrasts) const {
+    Matrix<double> inverse_sds(contrasts.rows(), contrasts.cols());
+    std::vector<stats::NullCounter> counters;
+    for (Index k = 0; k < contrasts.cols(); ++k) {
+      // Both kinds of score are divided by an sd that treats them alike.
+      inverse_sds.col(k) =
+          ((df_.array() + 1) / (squares_ + contrasts.col(k).cwiseAbs2()).array()).sqrt();
+      counters.emplace_back(contrasts.col(k).cwiseAbs().cwiseProduct(inverse_sds.col(k)));
+    }
+    const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& scores,
+                              Matrix<double>& tallies) {
+      for (Index k = 0; k < tallies.cols(); ++k) {
+        const auto scales = inverse_sds.col(k).segment(rows.first, rows.count);
+        for (const auto& factor : scores.colwise())
+          counters[k].count(factor.cwiseAbs().cwiseProduct(scales), tallies.col(k));
+      }
     };
     // A tally is as long as the genes, so there are only about as many as threads. They hold
     // counts, which add up alike in any order.
     const Index share = 1 + squares_.size() / thread_count(threads_);
-    const Index length = std::max(tiles::chunk_rows, share);
-    return counter.q_values(add_up(directions_, counter.tally_size(), length, add_factor).col(0),
-                            per_gene());
+    const Matrix<double> tallies =
+        add_up(directions_, Matrix<double>::Zero(counters.front().tally_size(), contrasts.cols()),
+               std::max(tiles::chunk_rows, share), add_tile);
+    parallel_each(contrasts.cols(), threads_, [&](Index k) {
+      contrasts.col(k) = counters[k].q_values(tallies.col(k), per_gene());
+    });
   }
 
- private:
-  using AddFactor = std::function<void(tiles::Rows, const VectorView<double>&, Matrix<double>&)>;
-
-  /// The sum of what `add_factor` makes of the scores, a tile and a direction at a time.
-  [[nodiscard]] Matrix<double> add_up(const Matrix<double>& directions, Index size,
-                                      Index chunk_length, const AddFactor& add_factor) const {
+  /// `zero` plus what `add_tile` makes of the scores, a tile at a time.
+  [[nodiscard]] Matrix<double> add_up(const Matrix<double>& directions, const Matrix<double>& zero,
+                                      Index chunk_length, const AddTile& add_tile) const {
     const Matrix<double> unscaled = divide_rows(directions, noise_.arrays.scales);
     const Matrix<double> in_rows = directions.transpose();
     const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
-      const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>&,
-                                Matrix<double>& scores) {
+      const auto visit = [&](tiles::Rows rows, const MatrixView<double>&, Matrix<double>& scores) {
         restore_scores(data_.gaps, residual_maker_, in_rows, rows, scores);
-        for (Index k = 0; k < scores.cols(); ++k)
-          add_factor(rows, scores.col(k).head(rows.count), sum);
+        add_tile(rows, scores.topRows(rows.count), sum);
       };
-      project_tiles(data_.values, chunk, unscaled, add_tile);
+      project_tiles(data_.values, chunk, unscaled, visit);
     };
-    return tiles::sum_over_chunks(data_.values.rows(), Matrix<double>::Zero(size, 1), threads_,
-                                  add_chunk, chunk_length);
+    return tiles::sum_over_chunks(data_.values.rows(), zero, threads_, add_chunk, chunk_length);
   }
 
   const Data& data_;

@@ -15,8 +15,7 @@ namespace factome::stats {
 class Ladder {
  public:
   /// NaN is left out.
-  explicit Ladder(const VectorView<double>& values) : rungs_(observed_values(values)) {
-    sort(rungs_);
+  explicit Ladder(const VectorView<double>& values) : rungs_(sorted(values)) {
     size_ = std::ssize(rungs_);
     if (size_ > 1) {
       lowest_ = rungs_.front();
@@ -48,10 +47,14 @@ class Ladder {
  private:
   static constexpr Index stride = 4;
 
-  static void sort(std::vector<double>& values) {
+  /// With room for a stride more.
+  static std::vector<double> sorted(const VectorView<double>& values) {
     RadixSorter sorter;
-    sorter.sort(values);
-    values.assign(sorter.sorted().begin(), sorter.sorted().end());
+    sorter.sort(observed_values(values));
+    std::vector<double> rungs;
+    rungs.reserve(sorter.sorted().size() + stride);
+    rungs.assign(sorter.sorted().begin(), sorter.sorted().end());
+    return rungs;
   }
 
   /// Never falls as `value` rises. NaN, as from an infinite or empty range, goes to cell 0.
