@@ -103,4 +103,6 @@ TEST_CASE("the last items share the idle threads", "[execution]") {
   CHECK(threads_of_item(4, 5, {2}) == 2);
   CHECK(threads_of_item(0, 5, {16}) == 3);
   CHECK(threads_of_item(3, 4, {2}) == 1);
+  CHECK(threads_of_item(3, 5, {16}, 2) == 8);
+  CHECK(threads_of_item(4, 5, {16}, 2) == 16);
 }

@@ -41,6 +41,14 @@ void check_distribution(auto draw, const auto& cdf, const std::vector<double>& c
 
 }  // namespace
 
+TEST_CASE("a stream can be entered at any later draw", "[random]") {
+  Random start(3, 4, 5);
+  for (int used = 0; used < 6; ++used, start.bits()) {
+    Random walker = start;
+    for (Index draws = 0; draws < 20; ++draws) CHECK(start.ahead(draws).bits() == walker.bits());
+  }
+}
+
 TEST_CASE("variates follow their distributions, tails included", "[random]") {
   Random random(7);
   check_distribution([&] { return random.uniform(); }, [](double x) { return x; },

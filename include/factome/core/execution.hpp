@@ -10,6 +10,7 @@
 #include <factome/core/matrix.hpp>
 #include <functional>
 #include <future>
+#include <limits>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -85,12 +86,14 @@ class Monitor {
   return static_cast<int>(std::clamp(work / grain, Index{1}, thread_count(threads)));
 }
 
-/// For work inside one of `count` equal items. The last few share the threads that the items before
-/// them are about to leave idle.
-[[nodiscard]] inline int threads_of_item(Index item, Index count, const Execution& execution) {
+/// For work inside one of `count` equal items, of which at most `at_once` run together. The last
+/// few share the threads that the items before them are about to leave idle.
+[[nodiscard]] inline int threads_of_item(Index item, Index count, const Execution& execution,
+                                         Index at_once = std::numeric_limits<Index>::max()) {
   const Index threads = thread_count(execution);
-  const Index last = count % threads;
-  return item < count - last ? 1 : static_cast<int>(threads / last);
+  const Index together = std::min(threads, at_once);
+  const Index last = count % together;
+  return static_cast<int>(threads / (item < count - last ? together : last));
 }
 
 /// Calls `work(item, monitor)` for each item from 0 to count - 1, and returns false if cancelled.

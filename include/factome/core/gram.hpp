@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <factome/core/matrix.hpp>
 #include <factome/core/tiles.hpp>
 
@@ -11,14 +12,20 @@ template <std::floating_point Scalar>
 [[nodiscard]] Matrix<double> centred_gram(const MatrixView<Scalar>& tall,
                                           const Vector<Scalar>& centres, int threads = 1) {
   const Index size = tall.cols();
+  // The fewest rows that outweigh a sum of their own.
+  const Index length = std::clamp(round_up(4 * size, tiles::tile_rows<float>),
+                                  tiles::tile_rows<float>, tiles::chunk_rows);
+  // A lone chunk is shared out by columns.
+  const int sharing = tall.rows() > length ? 1 : threads;
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     tiles::for_each_tile(tall, centres, chunk, [&](tiles::Rows, const MatrixView<Scalar>& tile) {
-      tiles::add_inner_products<Scalar>(tile, tile, sum, tiles::Part::lower);
+      tiles::add_inner_products<Scalar>(
+          tile, tile, sum, tiles::Part::lower,
+          threads_for(tile.size() * size / 2, tiles::product_grain, sharing));
     });
   };
-  Matrix<double> product =
-      tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size), threads, add_chunk,
-                             tiles::product_chunk_rows(size));
+  Matrix<double> product = tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size),
+                                                  threads, add_chunk, length);
   for (Index a = 0; a < size; ++a) {
     for (Index b = 0; b < a; ++b) product(b, a) = product(a, b);
   }

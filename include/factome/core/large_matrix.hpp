@@ -1,7 +1,9 @@
 #pragma once
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
 
 #ifdef __linux__
@@ -37,6 +39,18 @@ template <std::floating_point Scalar = double, RealMatrix Values>
 [[nodiscard]] Matrix<Scalar> owned_copy(const Values& values) {
   Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols());
   copy = values.template cast<Scalar>();
+  return copy;
+}
+
+template <std::floating_point Scalar>
+[[nodiscard]] Matrix<Scalar> parallel_copy(const MatrixView<Scalar>& values, int threads) {
+  Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols());
+  // Threads that meet on a page would each clear it, so each takes a few megabytes in one piece.
+  const Index width = 1 + (Index{1} << 20) / (1 + values.rows());
+  parallel_each((values.cols() + width - 1) / width, threads, [&](Index part) {
+    const Index count = std::min(width, values.cols() - part * width);
+    copy.middleCols(part * width, count) = values.middleCols(part * width, count);
+  });
   return copy;
 }
 

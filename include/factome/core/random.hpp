@@ -62,6 +62,15 @@ class Random {
     return block_[used_++];
   }
 
+  /// The stream as it will be after so many calls of `bits`, `uniform` or `below`.
+  [[nodiscard]] Random ahead(Index draws) const {
+    Random later = *this;
+    for (; draws > 0 && later.used_ < block_.size(); --draws) later.bits();
+    later.counter_[0] += draws / std::ssize(block_);
+    for (draws %= std::ssize(block_); draws > 0; --draws) later.bits();
+    return later;
+  }
+
   /// Strictly between 0 and 1.
   double uniform() { return detail::unit_interval(bits()); }
 

@@ -26,10 +26,8 @@ inline constexpr Index tile_rows = 15 * strip_rows<Scalar>;
 /// The rows that one thread takes at a time.
 inline constexpr Index chunk_rows = 4 * tile_rows<float>;
 
-/// The same for a product with so many columns: the fewest rows that outweigh setting it up.
-[[nodiscard]] inline Index product_chunk_rows(Index columns) {
-  return std::clamp(round_up(4 * columns, tile_rows<float>), tile_rows<float>, chunk_rows);
-}
+/// The multiplications that repay starting a thread.
+inline constexpr Index product_grain = 1'000'000;
 
 struct Rows {
   Index first = 0;
@@ -115,26 +113,34 @@ void for_each_tile(const MatrixView<Scalar>& tall, const Vector<Scalar>& centres
 
 enum class Part : std::uint8_t { whole, lower };
 
-/// sum += left' * right, whose rows are a multiple of `lane_count`.
-/// With `Part::lower`, entries above the diagonal are left undefined.
+/// The products with the columns of `left` from `first` to before `end`.
 template <std::floating_point Scalar>
-[[gnu::flatten]] void add_inner_products(const MatrixView<Scalar>& left,
+[[gnu::flatten]] void add_panel_products(const MatrixView<Scalar>& left, Index first, Index end,
                                          const MatrixView<Scalar>& right,
-                                         Eigen::Ref<Matrix<double>> sum, Part part = Part::whole) {
+                                         Eigen::Ref<Matrix<double>>& sum, Part part) {
   constexpr int side = has_32_registers ? 5 : 3;
-  constexpr Index panel = 60;  // So many columns stay in a second-level cache of 512 kB.
-  for (Index first = 0; first < left.cols(); first += panel) {
-    const Index end = std::min(first + panel, left.cols());
-    for (Index b = 0; b < right.cols(); b += side) {
-      for (Index a = part == Part::lower ? std::max(first, b) : first; a < end; a += side) {
-        if (b + 1 == right.cols()) {
-          detail::add_inner_product_block<side, 1, Scalar>(left, right, a, b, sum);
-        } else {
-          detail::add_inner_product_block<side, side, Scalar>(left, right, a, b, sum);
-        }
+  for (Index b = 0; b < right.cols(); b += side) {
+    for (Index a = part == Part::lower ? std::max(first, b) : first; a < end; a += side) {
+      if (b + 1 == right.cols()) {
+        detail::add_inner_product_block<side, 1, Scalar>(left, right, a, b, sum);
+      } else {
+        detail::add_inner_product_block<side, side, Scalar>(left, right, a, b, sum);
       }
     }
   }
+}
+
+/// sum += left' * right, whose rows are a multiple of `lane_count`.
+/// With `Part::lower`, entries above the diagonal are left undefined.
+template <std::floating_point Scalar>
+void add_inner_products(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
+                        Eigen::Ref<Matrix<double>> sum, Part part = Part::whole, int threads = 1) {
+  constexpr Index width = 60;  // So many columns stay in a second-level cache of 512 kB.
+  const Index panels = (left.cols() + width - 1) / width;
+  parallel_each(panels, threads, [&](Index item) {
+    const Index first = (panels - 1 - item) * width;  // The last has most of a lower triangle.
+    add_panel_products<Scalar>(left, first, std::min(first + width, left.cols()), right, sum, part);
+  });
 }
 
 /// Some packs of rows from `row` and `Wide` columns from `first` of tile * small, in registers.
@@ -199,10 +205,7 @@ struct Padded {
   }
 
   [[nodiscard]] Matrix<Scalar> unpadded(int threads = 1) const {
-    Matrix<Scalar> copy = large_matrix<Scalar>(rows, values.cols());
-    parallel_each(copy.cols(), threads,
-                  [&](Index column) { copy.col(column) = values.col(column).head(rows); });
-    return copy;
+    return parallel_copy<Scalar>(values.topRows(rows), threads);
   }
 };
 
@@ -215,14 +218,16 @@ template <std::floating_point Scalar>
   // An odd number of strips, for the sake of the cache again.
   const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
   Padded<Scalar> product{large_matrix<Scalar>(height, small.cols()), tall.rows()};
+  // Each chunk pays for a buffer, so they are as long as leaves every thread a few.
+  const Index share = round_up(1 + tall.rows() / (4 * thread_count(threads)), strip_rows<Scalar>);
   for_each_chunk(
-      tall.rows(), threads,
+      tall.rows(), threads_for(tall.size() * small.cols(), product_grain, threads),
       [&](Rows chunk) {
         for_each_tile(tall, centres, chunk, [&](Rows rows, const MatrixView<Scalar>& tile) {
           multiply<Scalar>(tile, weights, product.values.middleRows(rows.first, tile.rows()));
         });
       },
-      product_chunk_rows(tall.cols()));
+      std::clamp(share, tile_rows<Scalar>, chunk_rows));
   return product;
 }
 

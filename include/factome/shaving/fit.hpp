@@ -101,16 +101,15 @@ template <std::floating_point Scalar>
 void add_stability(Result& result, const Blocks<Scalar>& blocks, const UsedGenes& genes,
                    const AllSamples& whole, const Options& options) {
   // Each resample under way holds a copy of the data, so a few large ones share the threads.
-  const Index threads = thread_count(options.execution);
   const double bytes =
       matrix_bytes<Scalar>(genes.total, blocks.front()->cols() * std::ssize(blocks));
+  const auto at_once = static_cast<Index>(std::max(2.0, resampling_bytes / bytes));
   Execution few = options.execution;
-  few.threads = static_cast<int>(
-      std::min(static_cast<double>(threads), std::max(2.0, resampling_bytes / bytes)));
+  few.threads = threads_for(at_once, 1, few.threads);
   std::vector<Memberships> runs(result.resamples);
   run_all(result.resamples, few, [&](Index item, Monitor& monitor) {
     Execution share = monitor.nested();
-    share.threads = static_cast<int>(threads / few.threads);
+    share.threads = threads_of_item(item, result.resamples, options.execution, at_once);
     runs[item] = resample(blocks, genes.rows, whole, options, item, share);
   });
   for (Index number = 0; number < std::ssize(result.clusters); ++number) {
@@ -127,14 +126,15 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   const Index samples = blocks.front()->cols();
   check.at_least("the number of samples", samples, 2);
   check_options(check, options, std::ssize(blocks), samples);
-  const UsedGenes genes{usable_genes(check, blocks), blocks.front()->rows()};
+  const auto threads = static_cast<int>(thread_count(options.execution));
+  const UsedGenes genes{usable_genes(check, blocks, threads), blocks.front()->rows()};
   check_genes(check, genes, samples, options);
   const Setting setting = first_setting(check, options);
   const Index columns = samples * std::ssize(blocks);
   check_memory(
       check, 3 * matrix_bytes<Scalar>(genes.total, columns) + 8 * matrix_bytes(columns, columns),
       options.execution, "use float or fewer genes, and check that the genes are in the rows");
-  const auto threads = static_cast<int>(thread_count(options.execution));
+
   Prepared<Scalar> prepared =
       prepare(blocks, genes.rows, all_indices(samples), options.centre, threads);
   check_scales(check, prepared.scaling.scales);

@@ -86,19 +86,20 @@ inline std::vector<bool> choose_leavers(const Matrix<double>& projections, const
 /// What the size rule maximises, for the genes that stay.
 template <std::floating_point Scalar>
 double size_measure(const MatrixView<Scalar>& values, const Matrix<double>& projections,
-                    const std::vector<bool>& leaves, SizeRule rule) {
+                    const std::vector<bool>& leaves, SizeRule rule, int threads) {
   Vector<Scalar> signs(values.rows());
   for (Index place = 0; place < values.rows(); ++place) {
     signs(place) = leaves[place] ? 0 : static_cast<Scalar>(sign_of(projections, place));
   }
-  double along = 0;
-  double total = 0;
-  for (Index column = 0; column < values.cols(); ++column) {
-    along += std::pow(static_cast<double>(values.col(column).dot(signs)), 2);
-    if (rule == SizeRule::gap) total += values.col(column).cwiseProduct(signs).squaredNorm();
-  }
-  along /= signs.squaredNorm();
-  return total > 0 ? along / total : along;
+  Vector<double> alongs(values.cols());
+  Vector<double> totals = Vector<double>::Zero(values.cols());
+  parallel_each(values.cols(), threads_for(values.size(), pass_grain, threads), [&](Index column) {
+    alongs(column) = values.col(column).dot(signs);
+    if (rule == SizeRule::gap)
+      totals(column) = values.col(column).cwiseProduct(signs).squaredNorm();
+  });
+  const double along = alongs.squaredNorm() / signs.squaredNorm();
+  return totals.sum() > 0 ? along / totals.sum() : along;
 }
 
 /// A nested sequence of gene sets.
@@ -133,7 +134,8 @@ Path shave(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Options& 
     const std::vector<bool> leaves =
         choose_leavers(projections, pool.genes(), options.procedure.score, pool.size() - size);
     if (options.size_rule != SizeRule::fixed) {
-      round.measure = size_measure<Scalar>(pool.values(), projections, leaves, options.size_rule);
+      round.measure =
+          size_measure<Scalar>(pool.values(), projections, leaves, options.size_rule, threads);
     }
     Indices places;
     for (Index place = pool.size() - 1; place >= 0; --place) {

@@ -8,9 +8,6 @@
 
 namespace factome::shaving::detail {
 
-/// The values that a pass must read to repay starting a thread.
-inline constexpr Index pass_grain = 150'000;
-
 /// Each row's inner product with `direction` within each block: rows x blocks.
 template <std::floating_point Scalar>
 Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
@@ -70,10 +67,10 @@ class Pool {
   /// The last genes move into the holes.
   /// @param places Descending.
   void remove(const Indices& places) {
-    if (copy_.size() == 0) copy_ = owned_copy<Scalar>(stack_.values);
+    if (copy_.size() == 0) copy_ = parallel_copy<Scalar>(stack_.values, threads_);
     if (departed_.size() > 0) gram_.resize(0, 0);  // Nobody has asked for it since last time.
     departed_.resize(std::ssize(places), copy_.cols());
-    parallel_each(copy_.cols(), threads_for(3 * departed_.size(), pass_grain, threads_),
+    parallel_each(copy_.cols(), threads_for(8 * departed_.size(), pass_grain, threads_),
                   [&](Index column) {
                     Scalar* const entries = &copy_(0, column);
                     for (Index gone = 0; gone < departed_.rows(); ++gone) {

@@ -72,15 +72,21 @@ std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matr
 }
 
 template <std::floating_point Scalar>
-Stack<Scalar> shuffled_within_rows(const Stack<Scalar>& original, Random random) {
-  Stack<Scalar> stack{owned_copy<Scalar>(original.values), original.blocks};
+Stack<Scalar> shuffled_within_rows(const Stack<Scalar>& original, const Random& first,
+                                   int threads) {
+  Stack<Scalar> stack{parallel_copy<Scalar>(original.values, threads), original.blocks};
   for (Index index = 0; index < stack.blocks; ++index) {
     auto block = stack.block(index);
-    for (Index gene = 0; gene < block.rows(); ++gene) {
-      for (Index last = block.cols() - 1; last > 0; --last) {
-        std::swap(block(gene, last), block(gene, random.below(last + 1)));
-      }
-    }
+    tiles::for_each_chunk(
+        block.rows(), threads,
+        [&](tiles::Rows rows) {
+          Random random = first.ahead((index * block.rows() + rows.first) * (block.cols() - 1));
+          for (Index gene = rows.first; gene < rows.first + rows.count; ++gene) {
+            for (Index last = block.cols() - 1; last > 0; --last)
+              std::swap(block(gene, last), block(gene, random.below(last + 1)));
+          }
+        },
+        tiles::tile_rows<float>);
   }
   return stack;
 }
@@ -103,8 +109,10 @@ Vector<double> measures_when_shuffled(const Stack<Scalar>& stack, const Setting&
   run_all(options.shuffles, execution, [&](Index shuffle, Monitor& monitor) {
     const int threads = threads_of_item(shuffle, options.shuffles, execution);
     const Stack<Scalar> shuffled =
-        shuffled_within_rows(stack, stream(options, Use::shuffle, setting.cluster,
-                                           setting.replicate * options.shuffles + shuffle));
+        shuffled_within_rows(stack,
+                             stream(options, Use::shuffle, setting.cluster,
+                                    setting.replicate * options.shuffles + shuffle),
+                             threads);
     const auto copy = working_copy(shuffled, setting.basis, options, threads);
     paths[shuffle] = shave(copy ? *copy : shuffled, rule_of<Scalar>(options.procedure, monitor),
                            options, threads, monitor);

@@ -16,6 +16,9 @@
 
 namespace factome::shaving::detail {
 
+/// The values that a pass must read to repay starting a thread.
+inline constexpr Index pass_grain = 150'000;
+
 /// Copy number and expression, or one matrix.
 template <std::floating_point Scalar>
 using Blocks = std::vector<const MatrixView<Scalar>*>;
@@ -81,13 +84,16 @@ std::vector<int> missing_in_each_row(const MatrixView<Scalar>& block) {
 
 /// The genes that are at most half missing in every block.
 template <std::floating_point Scalar>
-Indices usable_genes(const Check& check, const Blocks<Scalar>& blocks) {
+Indices usable_genes(const Check& check, const Blocks<Scalar>& blocks, int threads) {
+  std::vector<std::vector<int>> missing(blocks.size());
+  parallel_each(std::ssize(blocks), threads_for(blocks.front()->size(), pass_grain, threads),
+                [&](Index block) {
+                  check.no_infinity(block_name(block, std::ssize(blocks)), *blocks[block]);
+                  missing[block] = missing_in_each_row(*blocks[block]);
+                });
   Indices genes = all_indices(blocks.front()->rows());
-  for (Index block = 0; block < std::ssize(blocks); ++block) {
-    check.no_infinity(block_name(block, std::ssize(blocks)), *blocks[block]);
-    const std::vector<int> missing = missing_in_each_row(*blocks[block]);
-    std::erase_if(genes, [&](Index gene) { return missing[gene] > blocks[block]->cols() / 2; });
-  }
+  for (const std::vector<int>& counts : missing)
+    std::erase_if(genes, [&](Index gene) { return counts[gene] > blocks.front()->cols() / 2; });
   return genes;
 }
 
@@ -156,7 +162,8 @@ Prepared<Scalar> prepare(const Blocks<Scalar>& blocks, const Indices& genes, con
         std::sqrt(static_cast<double>(block.cols()) / static_cast<double>(block.rows()));
     if (scale <= rounding && std::isfinite(scale)) continue;
     scaling.scales(index) = scale;
-    block *= static_cast<Scalar>(1 / scale);
+    parallel_each(block.cols(), threads_for(block.size(), pass_grain, threads),
+                  [&](Index column) { block.col(column) *= static_cast<Scalar>(1 / scale); });
   }
   return {std::move(stack), std::move(scaling)};
 }
