@@ -19,6 +19,15 @@ using Pack = Eigen::Array<Scalar, register_bytes / sizeof(Scalar), 1>;
 using Lanes = Pack<double>;
 inline constexpr Index lane_count = Lanes::SizeAtCompileTime;
 
+/// GCC would load a plain pack again for each use, until the loads set the pace of a loop.
+template <std::floating_point Scalar>
+[[nodiscard]] Pack<Scalar> load_once(const Scalar* first) {
+  using Register [[gnu::vector_size(register_bytes), gnu::aligned(sizeof(Scalar))]] = Scalar;
+  Pack<Scalar> pack;
+  *reinterpret_cast<Register*>(pack.data()) = *reinterpret_cast<const volatile Register*>(first);
+  return pack;
+}
+
 [[nodiscard]] constexpr Index round_up(Index count, Index multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }

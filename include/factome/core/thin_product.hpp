@@ -38,10 +38,14 @@ void add_inner_product_block(const MatrixView<Scalar>& left, const MatrixView<Sc
 #pragma GCC unroll 25
   for (int pair = 0; pair < Left * Right; ++pair) sums[pair].setZero();
   for (Index row = 0; row < rows; row += Pack<Scalar>::SizeAtCompileTime) {
-#pragma GCC unroll 25
-    for (int pair = 0; pair < Left * Right; ++pair) {
-      sums[pair] += Pack<Scalar>::Map(lefts[pair % Left] + row) *
-                    Pack<Scalar>::Map(rights[pair / Left] + row);
+    std::array<Pack<Scalar>, Left> factors;
+#pragma GCC unroll 5
+    for (int a = 0; a < Left; ++a) factors[a] = load_once(lefts[a] + row);
+#pragma GCC unroll 5
+    for (int b = 0; b < Right; ++b) {
+      const Pack<Scalar> factor = load_once(rights[b] + row);
+#pragma GCC unroll 5
+      for (int a = 0; a < Left; ++a) sums[b * Left + a] += factors[a] * factor;
     }
   }
 #pragma GCC unroll 25

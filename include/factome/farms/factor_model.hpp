@@ -84,22 +84,33 @@ class FactorModel {
     return {top, std::min(top + 1, last), std::min(top + 2, last), std::min(top + 3, last)};
   }
 
-  /// C, without negative entries. Four rows at a time share each load.
+  /// C, without negative entries. Four rows and two columns at a time share their loads.
   void correlate() {
     const Index n = probes_;
     const Index arrays = block_.arrays();
     correlations_.resize(n * n);
     for (Index top = 0; top < n; top += 4) {
       const std::array<Index, 4> rows = four_rows(top);
-      for (Index column = 0; column < rows.back(); ++column) {
-        std::array<Lanes, 4> sums{Lanes::Zero(), Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
+      for (Index column = 0; column < rows.back(); column += 2) {
+        std::array<Lanes, 8> sums;
+#pragma GCC unroll 8
+        for (Lanes& sum : sums) sum.setZero();
         for (const Lanes *x = block_.array(0), *end = x + arrays * n; x != end; x += n) {
+          const Lanes left = load_once(x[column].data());
+          const Lanes right = load_once(x[column + 1].data());
 #pragma GCC unroll 4
-          for (int row = 0; row < 4; ++row) sums[row] += x[rows[row]] * x[column];
+          for (int row = 0; row < 4; ++row) {
+            const Lanes value = load_once(x[rows[row]].data());
+            sums[row] += value * left;
+            sums[4 + row] += value * right;
+          }
         }
-        for (int row = 0; row < 4; ++row) {
-          correlations_[rows[row] * n + column] = correlations_[column * n + rows[row]] =
-              (sums[row] * (1 / static_cast<double>(arrays))).max(0);
+#pragma GCC unroll 8
+        for (int cell = 0; cell < 8; ++cell) {
+          const Index row = rows[cell % 4];
+          correlations_[row * n + column + cell / 4] =
+              correlations_[(column + cell / 4) * n + row] =
+                  (sums[cell] * (1 / static_cast<double>(arrays))).max(0);
         }
       }
     }
