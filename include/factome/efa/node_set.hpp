@@ -37,18 +37,22 @@ constexpr Index pair_count(Index slots) { return slots * (slots + 1) / 2; }
 
 using Row = Eigen::Ref<const Eigen::RowVectorXd, 0, Eigen::InnerStride<>>;
 
-/// out = exp(points * direction), for rows that are a multiple of `lane_count`.
+/// So many exponentials at a time keep the vector units from waiting for each other.
+inline constexpr Index exp_rows = 8;
+
+/// out = exp(points * direction), for rows that are a multiple of `exp_rows`.
 [[gnu::flatten]] inline void exp_of_product(const Matrix<double>& points, Index rows,
                                             const Row& direction, double* out) {
+  using Rows = Eigen::Array<double, exp_rows, 1>;
   const double* first = points.data();
   const Index stride = points.rows();
   const Index columns = points.cols();
-  for (Index row = 0; row < rows; row += lane_count) {
-    Lanes sum = Lanes::Zero();
+  for (Index row = 0; row < rows; row += exp_rows) {
+    Rows sum = Rows::Zero();
     for (Index column = 0; column < columns; ++column) {
-      sum += direction(column) * Lanes::Map(first + column * stride + row);
+      sum += direction(column) * Rows::Map(first + column * stride + row);
     }
-    Lanes::Map(out + row) = bounded_exp<lane_count>(sum.min(700).max(-700));
+    Rows::Map(out + row) = bounded_exp<exp_rows>(sum.min(700).max(-700));
   }
 }
 
@@ -61,7 +65,7 @@ struct FeatureGroup {
 
   void assign(const Data& data, const Matrix<double>& all_coefficients, const Indices& chosen) {
     features = &chosen;
-    rows = round_up(std::ssize(chosen) * data.slots, lane_count);
+    rows = round_up(std::ssize(chosen) * data.slots, exp_rows);
     if (rows > coefficients.rows()) {
       coefficients.setZero(rows, all_coefficients.cols());
       centre_odds.resize(rows);
@@ -162,8 +166,12 @@ class NodeSet {
     const Index slots = data_.slots;
     const bool with_curvature = curvature.size() > 0;
     for (Index slot = 0; slot < slots; ++slot) {
-      exp_of_product(centres_, round_up(blocks_, lane_count),
+      exp_of_product(centres_, round_up(blocks_, exp_rows),
                      coefficients_.row(row_of(feature, slot)), &centre_odds_(0, slot));
+    }
+    if (slots == 2 && factors() <= 2 && !with_curvature && !is_steep(feature)) {
+      add_usual_expectations(feature, mass.data(), expected);
+      return;
     }
     if (slots == 2) {
       set_terms<2>(feature, mass.data(), with_curvature);
@@ -191,7 +199,7 @@ class NodeSet {
   }
 
   void grow() {
-    const Index capacity = round_up(blocks_ + blocks_ / 2 + 1, lane_count);
+    const Index capacity = round_up(blocks_ + blocks_ / 2 + 1, exp_rows);
     resize_rows(centres_, capacity);
     resize_rows(monomials_, capacity * offsets_.rows());
     centre_odds_.resize(capacity, data_.slots);
@@ -210,34 +218,77 @@ class NodeSet {
                                                         Index patch) const {
     const Index slots = slot_count<Slots>();
     const Index offset = patch % block_patches() * patch_size;
+    const double* const steps = &steps_(offset, 0);
     const double* centre_odds = group.centre_odds.data();
+    const Indices& features = *group.features;
     Patch sum = Patch::Zero();
-    Patch product = Patch::Ones();
-    double product_bound = 1;
-    double product_weight = data_.weights(group.features->front());
-    for (const Index feature : *group.features) {
-      Patch denominator = Patch::Ones();
-      double bound = 1;
-      for (Index slot = 0; slot < slots; ++slot, ++centre_odds) {
-        denominator += *centre_odds * Patch::Map(&steps_(offset, row_of(feature, slot)));
-        bound += *centre_odds * largest_steps_(row_of(feature, slot));
+    for (auto next = features.begin(); next != features.end();) {
+      // A run of features shares a logarithm, until the weight changes or the product could
+      // overflow.
+      const auto first = next;
+      const double weight = data_.weights(*first);
+      Patch product = Patch::Ones();
+      double product_bound = 1;
+      for (; next != features.end() && data_.weights(*next) == weight;
+           ++next, centre_odds += slots) {
+        Patch denominator = Patch::Ones();
+        double bound = 1;
+        for (Index slot = 0; slot < slots; ++slot) {
+          const Index row = row_of(*next, slot);
+          denominator += centre_odds[slot] * Patch::Map(steps + row * steps_.rows());
+          bound += centre_odds[slot] * largest_steps_(row);
+        }
+        product_bound *= bound;
+        if (!(product_bound < odds_limit * odds_limit * odds_limit)) break;
+        product *= denominator;
       }
-      const double weight = data_.weights(feature);
-      if (!(bound < odds_limit)) [[unlikely]] {
+      if (next != first) {
+        sum += weight * product.log();
+      } else {
         Probabilities unused;
-        sum += weight * steep_feature(feature, patch, unused);
-        continue;
+        sum += weight * steep_feature(*next++, patch, unused);
+        centre_odds += slots;
       }
-      if (weight != product_weight || product_bound > odds_limit * odds_limit) [[unlikely]] {
-        sum += product_weight * product.log();
-        product = 1;
-        product_bound = 1;
-        product_weight = weight;
-      }
-      product *= denominator;
-      product_bound *= bound;
     }
-    return sum + product_weight * product.log();
+    return sum;
+  }
+
+  [[nodiscard]] bool is_steep(Index feature) const {
+    double bound = 1;
+    for (Index slot = 0; slot < data_.slots; ++slot)
+      bound +=
+          centre_odds_.col(slot).head(blocks_).maxCoeff() * largest_steps_(row_of(feature, slot));
+    return !(bound < odds_limit);
+  }
+
+  /// Most passes have two slots, at most two factors and no curvature. Their six sums fit the
+  /// registers, and are added up while the divisions run, so no terms are stored.
+  [[gnu::flatten]] void add_usual_expectations(Index feature, const double* mass,
+                                               Eigen::Ref<Matrix<double>> expected) const {
+    const auto x = factome::detail::column_starts<2, double>(monomials_, 1);
+    const std::array steps{&steps_(0, row_of(feature, 0)), &steps_(0, row_of(feature, 1))};
+    std::array<Lanes, 6> sums;
+#pragma GCC unroll 6
+    for (Lanes& sum : sums) sum.setZero();
+    for (Index block = 0, node = 0; block < blocks_; ++block) {
+      const std::array centre{centre_odds_(block, 0), centre_odds_(block, 1)};
+      for (Index offset = 0; offset < steps_.rows(); offset += lane_count, node += lane_count) {
+        const std::array<Lanes, 2> odds{centre[0] * Lanes::Map(steps[0] + offset),
+                                        centre[1] * Lanes::Map(steps[1] + offset)};
+        const Lanes normal_count = Lanes::Map(mass + node) / (1 + odds[0] + odds[1]);
+#pragma GCC unroll 2
+        for (Index k = 0; k < 2; ++k) {
+          const Lanes count = normal_count * odds[k];
+          sums[3 * k] += count;
+          sums[3 * k + 1] += count * Lanes::Map(x[0] + node);
+          sums[3 * k + 2] += count * Lanes::Map(x[1] + node);
+        }
+      }
+    }
+#pragma GCC unroll 6
+    for (int cell = 0; cell < 6; ++cell) {
+      if (cell % 3 <= factors()) expected(cell % 3, cell / 3) += sums[cell].sum();
+    }
   }
 
   template <int Slots>
