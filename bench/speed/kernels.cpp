@@ -56,7 +56,7 @@ void add_efa() {
   add_prepared("efa, features at nodes", make, 26.0 * features * points * points);
 }
 
-/// For each aberrant cell: 24 operations, and 22 in the exponential.
+/// For each aberrant cell: 22 operations, and 18 in the exponential.
 void add_dlmm() {
   using namespace dlmm::detail;
   constexpr Index samples = 100;
@@ -74,7 +74,7 @@ void add_dlmm() {
       return chain.state().centre(0);
     };
   };
-  add_prepared("dlmm, a pass of layer 2 in float", make, 46.0 * passes * block_genes * samples / 2);
+  add_prepared("dlmm, a pass of layer 2 in float", make, 40.0 * passes * block_genes * samples / 2);
 }
 
 /// For each set of p probes: p (p + 1) operations an array for the correlations, and 2 p^2 + 24 p

@@ -16,3 +16,18 @@ TEST_CASE("bounded_exp is the standard library's exp, to the last digit or so", 
   CHECK(worst < 1e-15);
   CHECK(bounded_exp<4>(Eigen::Array4d::Zero())(0) == 1);
 }
+
+TEST_CASE("bounded_float_exp is within a few roundings of the standard library's", "[lanes]") {
+  using Values = Eigen::Array<float, 8, 1>;
+  Random random(1);
+  double worst = 0;
+  for (int draw = 0; draw < 20'000; ++draw) {
+    Values x;
+    for (float& value : x) value = static_cast<float>(160 * random.uniform() - 80);
+    const Values found = bounded_float_exp<8>(x);
+    for (Index lane = 0; lane < x.size(); ++lane)
+      worst = std::max(worst, std::abs(found(lane) / std::exp(double{x(lane)}) - 1));
+  }
+  CHECK(worst < 5e-6);
+  CHECK(bounded_float_exp<8>(Values::Zero())(0) == 1);
+}

@@ -54,4 +54,21 @@ template <int Size>
   return (1 + (even * square + odd * r)) * powers;
 }
 
+/// The same to a relative 5e-6, for x from -80 to 80.
+template <int Size>
+[[nodiscard, gnu::flatten]] Eigen::Array<float, Size, 1> bounded_float_exp(
+    const Eigen::Array<float, Size, 1>& x) {
+  using Values = Eigen::Array<float, Size, 1>;
+  constexpr float shift = 0x1.8p23F + 127;
+  Values powers = x * std::numbers::log2e_v<float> + shift;  // Rounded, as the sum has no fraction.
+  const Values r = x - (powers - shift) * std::numbers::ln2_v<float>;
+  Values series = r * (1.0F / 720) + 1.0F / 120;
+#pragma GCC unroll 5
+  for (const float coefficient : {1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F})
+    series = series * r + coefficient;
+  for (int lane = 0; lane < Size; ++lane)
+    powers(lane) = std::bit_cast<float>(std::bit_cast<std::uint32_t>(powers(lane)) << 23);
+  return series * powers;
+}
+
 }  // namespace factome

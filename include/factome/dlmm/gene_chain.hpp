@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/lanes.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/random.hpp>
 #include <factome/core/special.hpp>
@@ -120,23 +121,31 @@ class GeneChain {
     others_ = (priors_.normal_weight * (observed_ - count) + count).max(1.0F);
   }
 
-  void pass(const PassVariates& variates) {
+  [[gnu::flatten]] void pass(const PassVariates& variates) {
     const Genes density_ratio =
         (state_.variance.sqrt() * static_cast<float>(sqrt_two_pi)) / width();
     const Genes exponent = -0.5F / state_.variance;
-    Genes sum = sum_;
-    Genes squares = squares_;
+    // Three short loops keep their values in the registers, and only the second waits for itself.
+    kernels_.resize(responses_.size());
+    for (auto kernel = kernels_.begin(); const Response& response : responses_)
+      *kernel++ = bounded_float_exp<block_genes>(
+          (exponent * (response.value - state_.centre).square()).max(-60.0F));
     Genes responding = responding_;
-    for (Response& response : responses_) {
-      const Genes kernel = (exponent * (response.value - state_.centre).square()).max(-60.0F).exp();
+    for (auto kernel = kernels_.begin(); Response & response : responses_) {
       responding -= response.responds;
       const Genes yes = (1 + responding) * density_ratio;
-      const Genes no = (others_ - responding).max(0.0F) * kernel;
-      response.chance = response.sign.abs() * yes / (yes + no);
-      response.responds = above_zero(response.chance - variates.uniforms[response.sample]);
+      const Genes total = yes + (others_ - responding).max(0.0F) * *kernel++;
+      const Genes share = response.sign.abs() * yes;
+      response.responds = above_zero(share - variates.uniforms[response.sample] * total);
       responding += response.responds;
-      sum -= response.responds * response.value;
-      squares -= response.responds * response.value.square();
+      response.chance = share / total;
+    }
+    Genes sum = sum_;
+    Genes squares = squares_;
+    for (const Response& response : responses_) {
+      const Genes taken = response.responds * response.value;
+      sum -= taken;
+      squares -= taken * response.value;
     }
     responding_ = responding;
     draw_normal_component(observed_ - responding, sum, squares, variates);
@@ -185,6 +194,7 @@ class GeneChain {
   Genes others_ = Genes::Ones();
   std::vector<Response> responses_;
   std::vector<Response> earlier_;
+  std::vector<Genes> kernels_;   ///< Of the normal density, for each response.
   std::vector<Genes> responds_;  ///< By sample; 0 except while the states change.
 };
 
