@@ -1,5 +1,6 @@
 #include <Eigen/Cholesky>
 #include <factome/core/cholesky.hpp>
+#include <factome/core/gram.hpp>
 #include <factome/core/random.hpp>
 #include <factome/core/subspace.hpp>
 #include <factome/core/thin_product.hpp>
@@ -33,6 +34,13 @@ TEST_CASE("inner products add up for every shape of block", "[linear algebra]") 
   Matrix<double> sum = Matrix<double>::Ones(left.cols(), right.cols());
   add_thin_products(left.topRows(48), right, sum);
   CHECK(gap(sum.array() - 1, left.topRows(48).transpose() * right) < 1e-13);
+}
+
+TEST_CASE("the Gram matrix is Eigen's product, and the same on any threads", "[linear algebra]") {
+  const Matrix<double> tall = Random(3).normals(GENERATE(700, 4001), 130);
+  const Matrix<double> product = gram(tall);
+  CHECK(gap(product, tall.transpose() * tall) < 1e-10);
+  CHECK(gram(tall, 3) == product);
 }
 
 TEST_CASE("a batch of Cholesky factors solves as Eigen does one by one", "[linear algebra]") {

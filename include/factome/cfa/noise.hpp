@@ -24,24 +24,17 @@ struct QuietCovariance {
   double genes = 0;  ///< As many genes of equal weight would give the same precision.
 };
 
-/// Tukey's biweight: 1 at 0, and 0 from `limit` on and for NaN.
-inline double biweight(double square, double limit) {
-  const double rest = std::max(0.0, 1 - square / limit);
-  return rest * rest;
-}
-
 inline QuietCovariance quiet_covariance(const Matrix<double>& values, const GeneFits& fits,
                                         const Vector<double>& scales, Index effects, int threads) {
   // A gene that does not respond all but never reaches the limit.
   const double limit = 20 + 2 * static_cast<double>(effects);
-  const Vector<double> variances = fits.variances();
-  Vector<double> weights(values.rows());
-  Vector<double> multipliers(values.rows());
-  for (Index gene = 0; gene < values.rows(); ++gene) {
-    weights(gene) = biweight(fits.response(gene) / variances(gene), limit);
-    multipliers(gene) = std::max(0.0, weights(gene) / variances(gene));
-  }
-  multipliers = multipliers.cwiseSqrt();
+  const Eigen::ArrayXd precisions = fits.pooled_df().cwiseQuotient(fits.pooled_squares());
+  // The roots of Tukey's biweight: 1 at 0, and 0 from the limit on and for NaN.
+  Eigen::ArrayXd roots = 1 - fits.response.array() * precisions * (1 / limit);
+  Eigen::ArrayXd multipliers = roots * precisions.sqrt();
+  for (double& root : roots) root = root > 0 ? root : 0;
+  for (double& multiplier : multipliers) multiplier = multiplier > 0 ? multiplier : 0;
+  const Vector<double> weights = roots.square();
 
   const Index arrays = values.cols();
   if (weights.sum() < 1) return {Matrix<double>::Identity(arrays, arrays), 1};
@@ -50,7 +43,7 @@ inline QuietCovariance quiet_covariance(const Matrix<double>& values, const Gene
     for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<double>)) {
       auto tile = room.topRows(round_up(rows.count, tiles::strip_rows<double>));
       tile.topRows(rows.count) = values.middleRows(rows.first, rows.count).array().colwise() *
-                                 multipliers.segment(rows.first, rows.count).array();
+                                 multipliers.segment(rows.first, rows.count);
       tile.bottomRows(tile.rows() - rows.count).setZero();
       tiles::add_inner_products<double>(tile, tile, sum, tiles::Part::lower);
     }

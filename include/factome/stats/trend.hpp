@@ -31,6 +31,8 @@ class Trend {
     }
   }
 
+  [[nodiscard]] bool is_flat() const { return bins_ == 1; }
+
   /// The trend of `values` at each item. NaN takes no part in it.
   [[nodiscard]] Vector<double> operator()(const VectorView<double>& values) const {
     if (places_.empty()) return Vector<double>::Constant(values.size(), mean(values));

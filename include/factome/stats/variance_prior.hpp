@@ -1,10 +1,12 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <factome/core/log2.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/median.hpp>
 #include <factome/core/special.hpp>
 #include <factome/stats/trend.hpp>
+#include <numbers>
 #include <vector>
 
 namespace factome::stats {
@@ -36,7 +38,8 @@ inline void raise_zeros(Vector<double>& variances) {
                                                   const Trend& trend) {
   Vector<double> logs = squares.cwiseQuotient(df);
   detail::raise_zeros(logs);
-  logs = logs.array().log();
+  take_log2(column_of(logs, 0));
+  logs *= std::numbers::ln2;
 
   // The mean and variance of the log of a chi-squared variate over its degrees of freedom.
   const auto log_bias = [](double freedom) { return digamma(freedom / 2) - std::log(freedom / 2); };
@@ -66,7 +69,10 @@ inline void raise_zeros(Vector<double>& variances) {
   const double scatter = logs.squaredNorm() - logs.sum() * logs.sum() / count;
   const double excess = scatter / (count - 1) - sampling_variance / count;
   const double prior_df = excess > 0.002 ? std::min(1000.0, 2 * inverse_trigamma(excess)) : 1000;
-  return {prior_df, (expected.array() + log_bias(prior_df)).exp()};
+  const double bias = log_bias(prior_df);
+  if (trend.is_flat())
+    return {prior_df, Vector<double>::Constant(logs.size(), std::exp(expected(0) + bias))};
+  return {prior_df, (expected.array() + bias).exp()};
 }
 
 }  // namespace factome::stats
