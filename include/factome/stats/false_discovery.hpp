@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <factome/core/matrix.hpp>
 #include <factome/core/median.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <factome/stats/ladder.hpp>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -33,12 +35,12 @@ class NullCounter {
 
   /// NaN reaches nothing.
   void count(const VectorView<double>& null, Tally tally) const {
-    // Ranking a batch first lets the look-ups overlap; a store between two would stall the second.
-    std::array<Index, 256> ranks{};
-    for (Index first = 0; first < null.size(); first += std::ssize(ranks)) {
-      const Index size = std::min(std::ssize(ranks), null.size() - first);
-      for (Index k = 0; k < size; ++k) ranks[k] = ladder_.at_most(null(first + k));
-      for (Index k = 0; k < size; ++k) tally(ranks[k]) += 1;
+    std::array<std::uint32_t, 512> room{};
+    for (auto rest = span_of(null); !rest.empty();) {
+      const auto ranks = std::span(room).first(std::min(room.size(), rest.size()));
+      ladder_.at_most(rest.first(ranks.size()), ranks);
+      for (const std::uint32_t rank : ranks) tally(rank) += 1;
+      rest = rest.subspan(ranks.size());
     }
   }
 

@@ -6,6 +6,7 @@
 #include <factome/core/median.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace factome::stats {
@@ -19,7 +20,7 @@ class Ladder {
     size_ = std::ssize(rungs_);
     if (size_ > 1) {
       lowest_ = rungs_.front();
-      last_cell_ = 4 * static_cast<double>(size_);
+      last_cell_ = std::min(4 * static_cast<double>(size_), 2e9);
       cells_per_unit_ = last_cell_ / (rungs_.back() - lowest_);
     }
     first_in_cell_.resize(static_cast<std::size_t>(last_cell_) + 2);
@@ -32,16 +33,18 @@ class Ladder {
 
   /// How many of the values are at most `value`; 0 for NaN.
   [[nodiscard]] Index at_most(double value) const {
-    const Index home = cell(value);
-    const Index first = first_in_cell_[home];
-    // One stride, without a branch, crosses nearly every cell.
-    Index passed = 0;
-    for (Index step = 0; step < stride; ++step) passed += rungs_[first + step] <= value ? 1 : 0;
-    if (passed == stride) [[unlikely]] {
-      const auto rungs = rungs_.begin();
-      return std::upper_bound(rungs + first, rungs + first_in_cell_[home + 1], value) - rungs;
+    return climb(first_in_cell_[cell(value)], value);
+  }
+
+  /// The same for a batch. A step at a time for all values lets their look-ups overlap.
+  void at_most(std::span<const double> values, std::span<std::uint32_t> counts) const {
+    std::transform(values.begin(), values.end(), counts.begin(),
+                   [&](double value) { return cell(value); });
+    for (std::uint32_t& count : counts) {
+      count = first_in_cell_[count];
+      __builtin_prefetch(&rungs_[count]);
     }
-    return first + passed;
+    for (std::size_t k = 0; k < values.size(); ++k) counts[k] = climb(counts[k], values[k]);
   }
 
  private:
@@ -58,9 +61,22 @@ class Ladder {
   }
 
   /// Never falls as `value` rises. NaN, as from an infinite or empty range, goes to cell 0.
-  [[nodiscard]] Index cell(double value) const {
+  [[nodiscard]] std::int32_t cell(double value) const {
     const double place = (value - lowest_) * cells_per_unit_;
-    return static_cast<Index>(std::min(last_cell_, std::max(0.0, place)));
+    const double floored = place > 0 ? place : 0;
+    return static_cast<std::int32_t>(floored < last_cell_ ? floored : last_cell_);
+  }
+
+  /// From the first rung of the value's cell. One stride, without a branch, crosses nearly every
+  /// cell.
+  [[nodiscard]] std::uint32_t climb(std::uint32_t first, double value) const {
+    const double* const rungs = rungs_.data() + first;
+    if (rungs[stride - 1] <= value) [[unlikely]] {
+      return std::upper_bound(rungs, rungs_.data() + first_in_cell_[cell(value) + 1], value) -
+             rungs_.data();
+    }
+    for (Index step = 0; step < stride - 1; ++step) first += rungs[step] <= value ? 1 : 0;
+    return first;
   }
 
   std::vector<double> rungs_;
