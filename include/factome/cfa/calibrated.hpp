@@ -52,7 +52,7 @@ inline Tests test_genes(const Data& data, GeneFits fits, const Noise& noise, int
   Matrix<double> scores = std::move(fits.unit_variances);
   scores = fits.estimates.cwiseQuotient(scores.cwiseSqrt());
   tests.effects = std::move(fits.estimates);
-  tests.t = divide_rows(scores, fits.variances().cwiseSqrt());
+  tests.t = scores.array().colwise() * fits.precisions({0, scores.rows()}).sqrt().eval();
   tests.df = fits.pooled_df();
 
   tests.spread = tests.inflation = Vector<double>::Ones(scores.cols());
@@ -119,8 +119,7 @@ inline std::optional<Tests> calibrated_rule(Data& data, const Model& model, cons
     if (!monitor.proceed()) return std::nullopt;
     const Noise before =
         std::exchange(noise, learn_noise(data.values, model, noise.arrays, fits, options));
-    fits = {};  // Its memory serves the next.
-    fits = fit_genes(data, model, noise.arrays, trend, threads);
+    fits = fit_genes(data, model, noise.arrays, trend, threads, std::move(fits));
     monitor.finish_item();
     if (is_settled(before, noise)) break;
   }

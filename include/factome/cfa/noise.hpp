@@ -24,36 +24,41 @@ struct QuietCovariance {
   double genes = 0;  ///< As many genes of equal weight would give the same precision.
 };
 
+/// 0 for NaN too.
+inline Eigen::ArrayXd positive_part(Eigen::ArrayXd values) {
+  for (double& value : values) value = value > 0 ? value : 0;
+  return values;
+}
+
 inline QuietCovariance quiet_covariance(const Matrix<double>& values, const GeneFits& fits,
                                         const Vector<double>& scales, Index effects, int threads) {
   // A gene that does not respond all but never reaches the limit.
   const double limit = 20 + 2 * static_cast<double>(effects);
-  const Eigen::ArrayXd precisions = fits.pooled_df().cwiseQuotient(fits.pooled_squares());
-  // The roots of Tukey's biweight: 1 at 0, and 0 from the limit on and for NaN.
-  Eigen::ArrayXd roots = 1 - fits.response.array() * precisions * (1 / limit);
-  Eigen::ArrayXd multipliers = roots * precisions.sqrt();
-  for (double& root : roots) root = root > 0 ? root : 0;
-  for (double& multiplier : multipliers) multiplier = multiplier > 0 ? multiplier : 0;
-  const Vector<double> weights = roots.square();
-
   const Index arrays = values.cols();
-  if (weights.sum() < 1) return {Matrix<double>::Identity(arrays, arrays), 1};
+  // A last column gathers the sum of the weights, and that of their squares.
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     Matrix<double> room = tiles::buffer<double>(chunk, arrays);
     for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<double>)) {
+      const Eigen::ArrayXd precisions = fits.precisions(rows);
+      // The roots of Tukey's biweight: 1 at 0, and 0 from the limit on and for NaN.
+      const Eigen::ArrayXd roots = positive_part(
+          1 - fits.response.segment(rows.first, rows.count).array() * precisions * (1 / limit));
+      sum(0, arrays) += roots.square().sum();
+      sum(1, arrays) += roots.square().square().sum();
       auto tile = room.topRows(round_up(rows.count, tiles::strip_rows<double>));
       tile.topRows(rows.count) = values.middleRows(rows.first, rows.count).array().colwise() *
-                                 multipliers.segment(rows.first, rows.count);
+                                 positive_part(roots * precisions.sqrt());
       tile.bottomRows(tile.rows() - rows.count).setZero();
       tiles::add_inner_products<double>(tile, tile, sum, tiles::Part::lower);
     }
   };
-  const Matrix<double> sums =
-      tiles::sum_over_chunks(values.rows(), Matrix<double>::Zero(arrays, arrays), threads,
-                             add_chunk)
-          .selfadjointView<Eigen::Lower>();
-  return {divide_both(sums, scales) / weights.sum() + fits.lost_covariance,
-          weights.sum() * weights.sum() / weights.squaredNorm()};
+  const Matrix<double> sums = tiles::sum_over_chunks(
+      values.rows(), Matrix<double>::Zero(arrays, arrays + 1), threads, add_chunk);
+  const double weight = sums(0, arrays);
+  if (weight < 1) return {Matrix<double>::Identity(arrays, arrays), 1};
+  const Matrix<double> products = sums.leftCols(arrays).selfadjointView<Eigen::Lower>();
+  return {divide_both(products, scales) / weight + fits.lost_covariance,
+          weight * weight / sums(1, arrays)};
 }
 
 /// P covariance P, where P projects off an orthonormal basis.

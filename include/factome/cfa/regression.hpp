@@ -46,8 +46,13 @@ struct GeneFits {
     return prior.df * prior.variances + squares;
   }
   [[nodiscard]] Vector<double> pooled_df() const { return df.array() + prior.df; }
-  [[nodiscard]] Vector<double> variances() const {
-    return pooled_squares().cwiseQuotient(pooled_df());
+
+  /// One over the variances of some genes.
+  [[nodiscard]] Eigen::ArrayXd precisions(tiles::Rows genes) const {
+    const auto part = [&](const Vector<double>& all) {
+      return all.segment(genes.first, genes.count).array();
+    };
+    return (part(df) + prior.df) / (prior.df * part(prior.variances) + part(squares));
   }
 };
 
@@ -86,13 +91,13 @@ inline void regress(const Matrix<double>& values, const Model& model, const Matr
 
 /// Also fills the gaps of `data` with fitted values.
 /// @param model With at least one contrast.
+/// @param fits Earlier ones, if there are any, for their memory.
 inline GeneFits fit_genes(Data& data, const Model& model, const ArrayNoise& noise,
-                          const stats::Trend& trend, int threads) {
+                          const stats::Trend& trend, int threads, GeneFits fits = {}) {
   const Index genes = data.values.rows();
   const Index arrays = data.values.cols();
   const Model white = whitened(model, noise);
   const Matrix<double> basis = white.columns().topRows(arrays);
-  GeneFits fits;
   fits.residual_maker = Matrix<double>::Identity(arrays, arrays) - times_transpose(basis, basis);
   const Imputation imputation =
       fill_gaps(data, fits.residual_maker, white.estimators().topRows(arrays), noise.scales,

@@ -7,6 +7,7 @@
 #include <factome/core/special.hpp>
 #include <factome/stats/trend.hpp>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 namespace factome::stats {
@@ -63,16 +64,19 @@ inline void raise_zeros(Vector<double>& variances) {
     sampling_variance += static_cast<double>(having) * trigamma(++freedom / 2);
   }
 
-  const Vector<double> expected = trend(logs);
+  Vector<double> expected = trend(logs);
   logs -= expected;
   for (double& rest : logs) rest = std::isnan(rest) ? 0 : rest;
   const double scatter = logs.squaredNorm() - logs.sum() * logs.sum() / count;
   const double excess = scatter / (count - 1) - sampling_variance / count;
   const double prior_df = excess > 0.002 ? std::min(1000.0, 2 * inverse_trigamma(excess)) : 1000;
   const double bias = log_bias(prior_df);
-  if (trend.is_flat())
-    return {prior_df, Vector<double>::Constant(logs.size(), std::exp(expected(0) + bias))};
-  return {prior_df, (expected.array() + bias).exp()};
+  if (trend.is_flat()) {
+    expected.setConstant(std::exp(expected(0) + bias));
+  } else {
+    expected = (expected.array() + bias).exp();
+  }
+  return {prior_df, std::move(expected)};
 }
 
 }  // namespace factome::stats
