@@ -67,10 +67,15 @@ inline tiles::Padded<float> unit_rows(const MatrixView<double>& values, int thre
 }
 
 /// The median over the genes that vary in both.
-inline double median_row_product(const tiles::Padded<float>& a, const tiles::Padded<float>& b) {
+inline double median_row_product(const tiles::Padded<float>& a, const tiles::Padded<float>& b,
+                                 int threads) {
   Vector<float> products = Vector<float>::Zero(a.values.rows());
-  for (Index sample = 0; sample < a.values.cols(); ++sample)
-    products += a.values.col(sample).cwiseProduct(b.values.col(sample));
+  tiles::for_each_chunk(a.rows, threads, [&](tiles::Rows rows) {
+    const MatrixView<float> left = a.tile(rows);
+    const MatrixView<float> right = b.tile(rows);
+    for (Index sample = 0; sample < left.cols(); ++sample)
+      products.segment(rows.first, left.rows()) += left.col(sample).cwiseProduct(right.col(sample));
+  });
   std::vector<double> correlations(products.begin(), products.end());
   std::erase(correlations, 0.0);
   return median(std::move(correlations));
@@ -113,7 +118,7 @@ inline double altered_share(const VectorView<double>& ratios) {
   tiles::Padded<float> dna = detail::unit_rows(copy_number, threads);
   tiles::Padded<float> rna = detail::unit_rows(expression, threads);
   PairingCheck check{std::vector<SamplePairing>(copy_number.cols()),
-                     detail::median_row_product(dna, rna)};
+                     detail::median_row_product(dna, rna, threads)};
   const Matrix<double> fits = detail::column_correlations(rna, dna, threads);
   parallel_each(fits.cols(), threads, [&](Index sample) {
     SamplePairing& pairing = check.samples[sample];

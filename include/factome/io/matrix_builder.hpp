@@ -29,7 +29,7 @@ class MatrixBuilder {
   }
 
   Matrix<Scalar> finish() && {
-    for (Index column = 1; column < columns_ && room_ > rows_; ++column) move_column(column, rows_);
+    move_columns(rows_);
     buffer_.conservativeResize(1, rows_ * columns_);
     buffer_.resize(rows_, columns_);  // Of equal size, so the values stay.
     return std::move(buffer_);
@@ -41,8 +41,7 @@ class MatrixBuilder {
     buffer_.conservativeResize(1, room * columns_);
     prefer_huge_pages(buffer_);
     if (threads_ != 1) fault_in(room_ * columns_);
-    for (Index column = columns_ - 1; column > 0; --column) move_column(column, room);
-    room_ = room;
+    move_columns(room);
   }
 
   /// Has all threads share the page faults of the new room from `first` on, by writing to each
@@ -55,9 +54,24 @@ class MatrixBuilder {
     });
   }
 
-  void move_column(Index column, Index room) {
-    std::memmove(buffer_.data() + column * room, buffer_.data() + column * room_,
-                 rows_ * sizeof(Scalar));
+  /// Spaces the columns anew, in waves of as many as land clear of those that are yet to move.
+  void move_columns(Index room) {
+    const auto move = [&](Index first, Index end) {
+      parallel_each(end - first, threads_for((end - first) * rows_, 200'000, threads_),
+                    [&](Index item) {
+                      std::memmove(buffer_.data() + (first + item) * room,
+                                   buffer_.data() + (first + item) * room_, rows_ * sizeof(Scalar));
+                    });
+    };
+    for (Index first = 1, end = 0; rows_ > 0 && room < room_ && first < columns_; first = end) {
+      end = std::clamp(first * room_ / room, first + 1, columns_);
+      move(first, end);
+    }
+    for (Index end = columns_, first = 0; rows_ > 0 && room > room_ && end > 1; end = first) {
+      first = std::min((end * room_ + room - 1) / room, end - 1);
+      move(first, end);
+    }
+    room_ = room;
   }
 
   Index columns_;
