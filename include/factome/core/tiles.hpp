@@ -71,9 +71,10 @@ inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, in
   const std::vector<Rows> chunks = even_chunks(rows, length);
 
   // Starting threads takes time, so a wave is as long as its sums fit in a few megabytes.
+  // It gives every thread as many chunks.
   const Index workers = thread_count(threads);
   const Index wave_length =
-      workers == 1 ? 1 : std::max(workers, Index{1 << 19} / (zero.size() + 1));
+      workers == 1 ? 1 : round_up(1 + Index{1 << 19} / (zero.size() + 1), workers);
   std::vector<Matrix<double>> parts(std::min(std::ssize(chunks), wave_length));
   Matrix<double> total = zero;
   for (const Rows wave : split({0, std::ssize(chunks)}, std::ssize(parts))) {

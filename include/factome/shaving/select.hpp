@@ -68,7 +68,7 @@ std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matr
   const Stack<Scalar>& wide = copy ? *copy : stack;
   Matrix<double> both = gram(wide.block(0), threads);
   if (wide.blocks == 2) both += gram(wide.block(1), threads);
-  return transformed(wide, leading_eigen(both, most_patterns).vectors, threads);
+  return transformed(wide, leading_eigen(both, most_patterns, threads).vectors, threads);
 }
 
 template <std::floating_point Scalar>
@@ -99,30 +99,6 @@ struct Setting {
   Index cluster = 0;
   Vector<double> shuffled_measures = {};  ///< For each round, if the size is automatic.
 };
-
-/// For each round, the mean measure of complete runs on data shuffled within rows.
-template <std::floating_point Scalar>
-Vector<double> measures_when_shuffled(const Stack<Scalar>& stack, const Setting& setting,
-                                      const Execution& execution) {
-  const Options& options = setting.options;
-  std::vector<Path> paths(options.shuffles);
-  run_all(options.shuffles, execution, [&](Index shuffle, Monitor& monitor) {
-    const int threads = threads_of_item(shuffle, options.shuffles, execution);
-    const Stack<Scalar> shuffled =
-        shuffled_within_rows(stack,
-                             stream(options, Use::shuffle, setting.cluster,
-                                    setting.replicate * options.shuffles + shuffle),
-                             threads);
-    const auto copy = working_copy(shuffled, setting.basis, options, threads);
-    paths[shuffle] = shave(copy ? *copy : shuffled, rule_of<Scalar>(options.procedure, monitor),
-                           options, threads, monitor);
-  });
-  Vector<double> means = Vector<double>::Zero(std::ssize(paths.front().rounds));
-  for (const Path& path : paths) {
-    for (Index round = 0; round < means.size(); ++round) means(round) += path.rounds[round].measure;
-  }
-  return means / static_cast<double>(options.shuffles);
-}
 
 /// In terms of the rows of the stack.
 struct Selection {
@@ -161,18 +137,68 @@ inline Selection survivors(Path path, Index round, Matrix<double> projections) {
   return {std::move(members), std::move(values), std::move(projections), std::move(path)};
 }
 
+/// A run of the loop, before a size is chosen.
+template <std::floating_point Scalar>
+struct Shaved {
+  std::optional<Stack<Scalar>> working;  ///< See `working_copy`.
+  Path path;
+};
+
 /// @param gram Of the stack, if it is known.
+template <std::floating_point Scalar>
+Shaved<Scalar> run_loop(const Stack<Scalar>& stack, const Rule<Scalar>& rule,
+                        const Setting& setting, int threads, Monitor& monitor,
+                        Matrix<double> gram = {}) {
+  auto copy = working_copy(stack, setting.basis, setting.options, threads);
+  Path path = shave(copy ? *copy : stack, rule, setting.options, threads, monitor,
+                    copy ? Matrix<double>() : std::move(gram));
+  return {std::move(copy), std::move(path)};
+}
+
+template <std::floating_point Scalar>
+Selection selection_of(const Stack<Scalar>& stack, Shaved<Scalar> shaved, const Setting& setting) {
+  const Stack<Scalar>& working = shaved.working ? *shaved.working : stack;
+  const Index round = deciding_round(shaved.path.rounds, setting.shuffled_measures);
+  Matrix<double> projections =
+      project<Scalar>(working.values, working.blocks, shaved.path.directions[round]);
+  return survivors(std::move(shaved.path), round, std::move(projections));
+}
+
+/// Of a fixed size, or by the shuffled measures that the setting has.
 template <std::floating_point Scalar>
 Selection select(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Setting& setting,
                  int threads, Monitor& monitor, Matrix<double> gram = {}) {
-  const auto copy = working_copy(stack, setting.basis, setting.options, threads);
-  const Stack<Scalar>& working = copy ? *copy : stack;
-  Path path = shave(working, rule, setting.options, threads, monitor,
-                    copy ? Matrix<double>() : std::move(gram));
-  const Index round = deciding_round(path.rounds, setting.shuffled_measures);
-  Matrix<double> projections =
-      project<Scalar>(working.values, working.blocks, path.directions[round]);
-  return survivors(std::move(path), round, std::move(projections));
+  return selection_of(stack, run_loop(stack, rule, setting, threads, monitor, std::move(gram)),
+                      setting);
+}
+
+/// Runs the loop on the data and on its shuffles side by side, and notes their mean measures in
+/// the setting.
+template <std::floating_point Scalar>
+Selection select_with_shuffles(const Stack<Scalar>& stack, Setting& setting,
+                               const Execution& execution, Matrix<double> gram) {
+  const Options& options = setting.options;
+  Shaved<Scalar> observed;
+  std::vector<Path> paths(options.shuffles);
+  run_all(options.shuffles + 1, execution, [&](Index item, Monitor& monitor) {
+    const int threads = threads_of_item(item, options.shuffles + 1, execution);
+    const Rule<Scalar> rule = rule_of<Scalar>(options.procedure, monitor);
+    if (item == options.shuffles) {
+      observed = run_loop(stack, rule, setting, threads, monitor, std::move(gram));
+      return;
+    }
+    const Random random =
+        stream(options, Use::shuffle, setting.cluster, setting.replicate * options.shuffles + item);
+    paths[item] =
+        run_loop(shuffled_within_rows(stack, random, threads), rule, setting, threads, monitor)
+            .path;
+  });
+  Vector<double> sums = Vector<double>::Zero(std::ssize(paths.front().rounds));
+  for (const Path& path : paths) {
+    for (Index round = 0; round < sums.size(); ++round) sums(round) += path.rounds[round].measure;
+  }
+  setting.shuffled_measures = sums / static_cast<double>(options.shuffles);
+  return selection_of(stack, std::move(observed), setting);
 }
 
 }  // namespace factome::shaving::detail

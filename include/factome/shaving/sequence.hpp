@@ -47,6 +47,20 @@ bool deflate(Stack<Scalar>& stack, const Factor& factor) {
   return remains;
 }
 
+/// Of a fixed size. It reports each round.
+template <std::floating_point Scalar>
+Selection select_with_progress(const Stack<Scalar>& stack, const Setting& setting,
+                               const Execution& execution, Matrix<double> gram) {
+  Monitor monitor(execution, std::ssize(schedule(stack.genes(), setting.options)));
+  const Rule<Scalar> rule = rule_of<Scalar>(setting.options.procedure, monitor);
+  const Rule<Scalar> counted = [&](Pool<Scalar>& pool) {
+    monitor.finish_item();
+    return rule(pool);
+  };
+  return select(stack, counted, setting, static_cast<int>(thread_count(execution)), monitor,
+                std::move(gram));
+}
+
 /// Is shown each cluster, with the data in which it was found.
 template <std::floating_point Scalar>
 using Visit = std::function<void(const Stack<Scalar>&, const Setting&, const Selection&)>;
@@ -56,19 +70,11 @@ template <std::floating_point Scalar>
 void find_clusters(Stack<Scalar> stack, Matrix<double> gram, Setting setting,
                    const Execution& execution, const Visit<Scalar>& visit) {
   const Options& options = setting.options;
-  const auto threads = static_cast<int>(thread_count(execution));
   for (;;) {
-    if (options.size_rule != SizeRule::fixed) {
-      setting.shuffled_measures = measures_when_shuffled(stack, setting, execution);
-    }
-    Monitor monitor(execution, std::ssize(schedule(stack.genes(), options)));
-    const Rule<Scalar> rule = rule_of<Scalar>(options.procedure, monitor);
-    const Rule<Scalar> counted = [&](Pool<Scalar>& pool) {
-      monitor.finish_item();
-      return rule(pool);
-    };
     const Selection selection =
-        select(stack, counted, setting, threads, monitor, std::exchange(gram, {}));
+        options.size_rule == SizeRule::fixed
+            ? select_with_progress(stack, setting, execution, std::exchange(gram, {}))
+            : select_with_shuffles(stack, setting, execution, std::exchange(gram, {}));
     visit(stack, setting, selection);
     if (++setting.cluster == options.clusters || !deflate(stack, factor_of(stack, selection)))
       return;

@@ -111,7 +111,7 @@ Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axe
   };
   Matrix<double> means =
       tiles::sum_over_chunks(whitened.rows, Matrix<double>::Zero(size + 2, components), threads,
-                             add_chunk, tiles::tile_rows<float>);
+                             add_chunk, tiles::tile_rows<Scalar>);
   means /= static_cast<double>(whitened.rows);
 
   Moments result{means.topRows(size), Vector<double>(components), Vector<double>(components)};

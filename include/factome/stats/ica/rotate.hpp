@@ -15,11 +15,11 @@ template <std::floating_point Scalar>
 Rotation rotate(const tiles::Padded<Scalar>& whitened, const Matrix<double>& start,
                 const IcaOptions& options, int threads, Monitor& monitor) {
   const IcaLimits limits = ica_limits<Scalar>(options);
-  // A thread repays its waiting with some ten microseconds of work in each iteration.
+  // A thread repays its waiting with some microseconds of work in each iteration.
   const Index work =
       whitened.rows * start.rows() * (options.solver == IcaSolver::deflation ? 1 : start.cols());
   threads =
-      threads_for(whitened.rows, tiles::tile_rows<float>, threads_for(work, 100'000, threads));
+      threads_for(whitened.rows, tiles::tile_rows<Scalar> / 2, threads_for(work, 50'000, threads));
   const factome::detail::Crew crew(threads);
   const MomentsAt moments_at = [&](const Matrix<double>& axes) {
     return moments(whitened, axes, options.contrast, options.solver == IcaSolver::picard, threads);
