@@ -1,5 +1,4 @@
 #pragma once
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -26,11 +25,25 @@ void prefer_huge_pages([[maybe_unused]] Matrix<Scalar>& matrix) {
 #endif
 }
 
+/// Has threads share the page faults of entries without values, by writing to each page. Threads
+/// that met on a new page would each clear it, so each takes megabytes in one piece.
+template <std::floating_point Scalar>
+void fault_in(Scalar* first, Index count, int threads) {
+  constexpr Index part = (Index{4} << 20) / sizeof(Scalar);
+  constexpr Index page = 4096 / sizeof(Scalar);
+  if (threads == 1 || count < 2 * part) return;
+  parallel_each(count / part, threads, [&](Index item) {
+    for (Index place = 0; place < part; place += page) first[item * part + place] = 0;
+  });
+}
+
 /// A matrix without values yet, on huge pages if it is large.
+/// @param threads Those that are about to fill it.
 template <std::floating_point Scalar = double>
-[[nodiscard]] Matrix<Scalar> large_matrix(Index rows, Index columns) {
+[[nodiscard]] Matrix<Scalar> large_matrix(Index rows, Index columns, int threads = 1) {
   Matrix<Scalar> matrix(rows, columns);
   prefer_huge_pages(matrix);
+  fault_in(matrix.data(), matrix.size(), threads);
   return matrix;
 }
 
@@ -44,13 +57,9 @@ template <std::floating_point Scalar = double, RealMatrix Values>
 
 template <std::floating_point Scalar>
 [[nodiscard]] Matrix<Scalar> parallel_copy(const MatrixView<Scalar>& values, int threads) {
-  Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols());
-  // Threads that meet on a page would each clear it, so each takes a few megabytes in one piece.
-  const Index width = 1 + (Index{1} << 20) / (1 + values.rows());
-  parallel_each((values.cols() + width - 1) / width, threads, [&](Index part) {
-    const Index count = std::min(width, values.cols() - part * width);
-    copy.middleCols(part * width, count) = values.middleCols(part * width, count);
-  });
+  Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols(), threads);
+  parallel_each(copy.cols(), threads_for(copy.size(), 100'000, threads),
+                [&](Index column) { copy.col(column) = values.col(column); });
   return copy;
 }
 

@@ -20,7 +20,7 @@ template <std::copyable Item>
 /// The chosen rows and columns of a matrix. A row or a column of -1 is all NaN.
 [[nodiscard]] inline Matrix<double> pick(const MatrixView<double>& matrix, const Indices& rows,
                                          const Indices& columns, int threads = 1) {
-  Matrix<double> picked = large_matrix(std::ssize(rows), std::ssize(columns));
+  Matrix<double> picked = large_matrix(std::ssize(rows), std::ssize(columns), threads);
   parallel_each(picked.cols(), threads, [&](Index column) {
     const Index source = columns[column];
     for (Index row = 0; row < picked.rows(); ++row)

@@ -218,7 +218,7 @@ template <std::floating_point Scalar>
   const MatrixView<Scalar> weights = small.template cast<Scalar>();
   // An odd number of strips, for the sake of the cache again.
   const Index height = round_up(tall.rows(), 2 * strip_rows<Scalar>) + strip_rows<Scalar>;
-  Padded<Scalar> product{large_matrix<Scalar>(height, small.cols()), tall.rows()};
+  Padded<Scalar> product{large_matrix<Scalar>(height, small.cols(), threads), tall.rows()};
   // Each chunk pays for a buffer, so they are as long as leaves every thread a few.
   const Index share = round_up(1 + tall.rows() / (4 * thread_count(threads)), strip_rows<Scalar>);
   for_each_chunk(

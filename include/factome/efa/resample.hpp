@@ -39,8 +39,8 @@ void shuffle_features(Calls<Scalar>& calls, Random& random) {
 
 }  // namespace detail
 
-/// Refits `resamples` null data sets in parallel; p = (1 + those that fit as well) / (1 +
-/// resamples).
+/// Refits `resamples` null data sets in parallel.
+/// p = (1 + those that fit as well) / (1 + resamples).
 /// @param fitted The fit of `set` under `options`, as from `fit_sets`.
 template <std::floating_point Scalar>
 [[nodiscard]] ResamplingTest resampling_test(const Calls<Scalar>& calls, const FeatureSet& set,

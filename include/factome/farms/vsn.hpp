@@ -33,25 +33,31 @@ inline Indices best_fitting(const MatrixView<double>& values, const VsnFit& fit,
   const Vector<double> scales = fit.log_scales.array().exp();
   Vector<double> means(values.rows());
   Vector<double> errors(values.rows());
-  parallel_each(vsn_tiles(rows), options.execution.threads, [&](Index item) {
-    const VsnTile tile(values, vsn_tile(rows, item), fit.offsets, scales);
-    means.segment(item * vsn_tile_rows, tile.means.size()) = tile.means;
-    errors.segment(item * vsn_tile_rows, tile.means.size()) =
-        tile.residuals.square().rowwise().sum();
-  });
+  const int threads = options.execution.threads;
+  const auto measure = [&](tiles::Rows part) {
+    const VsnTile tile(values, part_of(rows, part), fit.offsets, scales);
+    means.segment(part.first, part.count) = tile.means;
+    errors.segment(part.first, part.count) = tile.residuals.square().rowwise().sum();
+  };
+  tiles::for_each_chunk(values.rows(), threads, measure, vsn_tile_rows);
   const Vector<double> ranks = stats::ranks(means);
   const double lowest = ranks.minCoeff();
   const double range = std::max(1.0, ranks.maxCoeff() - lowest);
-  const auto slice = [&](Index row) {
-    return std::max(1, static_cast<int>(std::ceil(5 * (ranks(row) - lowest) / range))) - 1;
-  };
-  std::array<std::vector<double>, 5> slices;
-  for (const Index row : rows) slices.at(slice(row)).push_back(errors(row));
+  const Eigen::ArrayXi slices =
+      (5 * (ranks.array() - lowest) / range).ceil().max(1).cast<int>() - 1;
   std::array<double, 5> limits{infinity};
-  for (std::size_t part = 1; part < slices.size(); ++part) {
-    if (!slices[part].empty()) limits[part] = quantile_in_place(slices[part], options.kept_share);
-  }
-  std::erase_if(rows, [&](Index row) { return errors(row) > limits[slice(row)]; });
+  parallel_each(4, threads_for(values.rows(), 20'000, threads), [&](Index item) {
+    const Index slice = item + 1;
+    // The slices come at random, so they are gathered without a branch.
+    std::vector<double> own((slices == slice).count() + 1);
+    std::size_t count = 0;
+    for (const Index row : rows) {
+      own[count] = errors(row);
+      count += slices(row) == slice ? 1 : 0;
+    }
+    if (count > 0) limits.at(slice) = quantile_in_place({own.data(), count}, options.kept_share);
+  });
+  std::erase_if(rows, [&](Index row) { return errors(row) > limits.at(slices(row)); });
   return rows;
 }
 

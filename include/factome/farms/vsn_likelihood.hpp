@@ -5,6 +5,7 @@
 #include <factome/core/execution.hpp>
 #include <factome/core/log2.hpp>
 #include <factome/core/minimiser.hpp>
+#include <factome/core/tiles.hpp>
 #include <numbers>
 #include <span>
 #include <utility>
@@ -25,7 +26,11 @@ struct VsnTile {
   VsnTile(const MatrixView<double>& values, std::span<const Index> rows,
           const Vector<double>& offsets, const Vector<double>& scales)
       : y(std::ssize(rows), values.cols()) {
+    const Index ahead = std::min(values.rows(), rows.back() + y.rows());
     for (Index array = 0; array < y.cols(); ++array) {
+      // The processor does not follow so many arrays to the next tile by itself.
+      for (Index row = rows.back(); row < ahead; row += 8)
+        __builtin_prefetch(values.col(array).data() + row);
       for (Index row = 0; row < y.rows(); ++row)
         y(row, array) = offsets(array) + scales(array) * values(rows[row], array);
     }
@@ -55,13 +60,8 @@ struct VsnTile {
 
 inline constexpr Index vsn_tile_rows = 96;
 
-inline std::span<const Index> vsn_tile(const Indices& rows, Index tile) {
-  const Index first = tile * vsn_tile_rows;
-  return {rows.begin() + first, rows.begin() + std::min(first + vsn_tile_rows, std::ssize(rows))};
-}
-
-inline Index vsn_tiles(const Indices& rows) {
-  return (std::ssize(rows) + vsn_tile_rows - 1) / vsn_tile_rows;
+inline std::span<const Index> part_of(const Indices& rows, tiles::Rows part) {
+  return std::span(rows).subspan(part.first, part.count);
 }
 
 /// The negative profile log-likelihood of the chosen rows. Its arguments are first, for each array,
@@ -85,21 +85,24 @@ class VsnLikelihood {
   Point evaluate(const Vector<double>& x) {
     const Vector<double> a = offsets(x);
     const Vector<double> b = scales(x);
-    // For each tile: the squares, the log Jacobian, and both parts of both gradients.
-    Matrix<double> tiles(2 + 4 * arrays_, vsn_tiles(rows_));
-    parallel_each(tiles.cols(), threads_, [&](Index item) {
-      const VsnTile tile(values_, vsn_tile(rows_, item), a, b);
-      auto sums = tiles.col(item);
-      sums.head(2) << tile.residuals.square().sum(), tile.log_jacobian();
-      for (Index array = 0; array < arrays_; ++array) {
-        const auto y = tile.y.col(array);
-        const auto fit = tile.slope.col(array) * tile.residuals.col(array);
-        const auto jacobian = tile.slope.col(array).square() * y;
-        sums.segment(2 + 4 * array, 4) << fit.sum(), jacobian.sum(), (fit * y).sum(),
-            (jacobian * y).sum();
+    // The squares, the log Jacobian, and both parts of both gradients.
+    const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
+      for (const tiles::Rows rows : tiles::split(chunk, vsn_tile_rows)) {
+        const VsnTile tile(values_, part_of(rows_, rows), a, b);
+        sum(0) += tile.residuals.square().sum();
+        sum(1) += tile.log_jacobian();
+        for (Index array = 0; array < arrays_; ++array) {
+          const auto y = tile.y.col(array);
+          const auto fit = tile.slope.col(array) * tile.residuals.col(array);
+          const auto jacobian = tile.slope.col(array).square() * y;
+          sum.col(0).segment<4>(2 + 4 * array) +=
+              Eigen::Vector4d(fit.sum(), jacobian.sum(), (fit * y).sum(), (jacobian * y).sum());
+        }
       }
-    });
-    const Vector<double> sums = tiles.rowwise().sum();
+    };
+    const Vector<double> sums =
+        tiles::sum_over_chunks(std::ssize(rows_), Matrix<double>::Zero(2 + 4 * arrays_, 1),
+                               threads_, add_chunk, 20 * vsn_tile_rows);
     const auto probes = static_cast<double>(rows_.size());
     variance_ = sums(0) / cells();
     last_ = {x,
@@ -135,13 +138,22 @@ class VsnLikelihood {
     Indices sample(count);
     for (Index step = 0; step < count; ++step)
       sample[step] = rows_[step * std::ssize(rows_) / count];
-    const Vector<double> b = scales(last_.x);
-    const VsnTile tile(values_, sample, offsets(last_.x), b);
-    const double variance = tile.residuals.square().mean();
+    const Index size = 2 * arrays_;
+    const Matrix<double> sums = tiles::sum_over_chunks(
+        count, Matrix<double>::Zero(size, size + 1), threads_,
+        [&](tiles::Rows chunk, Matrix<double>& sum) { add_curvature(part_of(sample, chunk), sum); },
+        512);
+    const Vector<double> pull = sums.col(size);
+    return (sums.leftCols(size) -
+            pull * pull.transpose() * (2 / static_cast<double>(count * arrays_))) *
+           (static_cast<double>(rows_.size()) / static_cast<double>(count));
+  }
 
-    Matrix<double> derivatives(count, 2 * arrays_);  // Of asinh(Y).
-    Matrix<double> own = Matrix<double>::Zero(2 * arrays_, 2 * arrays_);
-    Vector<double> pull(2 * arrays_);
+  /// The Hessian at a fixed variance, and in a last column the pull of each argument on that.
+  void add_curvature(std::span<const Index> rows, Matrix<double>& sum) const {
+    const Vector<double> b = scales(last_.x);
+    const VsnTile tile(values_, rows, offsets(last_.x), b);
+    Matrix<double> derivatives(std::ssize(rows), 2 * arrays_);  // Of asinh(Y).
     for (Index array = 0; array < arrays_; ++array) {
       const Index beta = arrays_ + array;
       const double unit = units_(array) * b(array);
@@ -150,19 +162,19 @@ class VsnLikelihood {
       const auto residuals = tile.residuals.col(array);
       derivatives.col(array) = unit * slope;
       derivatives.col(beta) = y * slope;
-      pull(array) = derivatives.col(array).dot(residuals.matrix()) / variance;
-      pull(beta) = derivatives.col(beta).dot(residuals.matrix()) / variance;
-      const Eigen::ArrayXd first = slope * (residuals / variance + slope * y);
+      for (const Index argument : {array, beta})
+        sum(argument, 2 * arrays_) += derivatives.col(argument).dot(residuals.matrix()) / variance_;
+      const Eigen::ArrayXd first = slope * (residuals / variance_ + slope * y);
       const Eigen::ArrayXd second =
-          slope.square() * ((1 - residuals * y * slope) / variance + 1 - 2 * (y * slope).square());
-      own(array, array) = unit * unit * second.sum();
-      own(beta, array) = own(array, beta) = unit * (second * y + first).sum();
-      own(beta, beta) = ((second * y + first) * y).sum();
+          slope.square() * ((1 - residuals * y * slope) / variance_ + 1 - 2 * (y * slope).square());
+      const double mixed = unit * (second * y + first).sum();
+      sum(array, array) += unit * unit * second.sum();
+      sum(beta, array) += mixed;
+      sum(array, beta) += mixed;
+      sum(beta, beta) += ((second * y + first) * y).sum();
     }
-    own.noalias() -=
-        derivatives.transpose() * derivatives / (variance * static_cast<double>(arrays_));
-    own.noalias() -= pull * pull.transpose() * (2 / static_cast<double>(count * arrays_));
-    return own * (static_cast<double>(rows_.size()) / static_cast<double>(count));
+    sum.leftCols(2 * arrays_).noalias() -=
+        derivatives.transpose() * derivatives / (variance_ * static_cast<double>(arrays_));
   }
 
   const MatrixView<double>& values_;

@@ -52,7 +52,7 @@ namespace detail {
 /// Each row with mean 0 and length 1; missing values and constant rows become 0.
 inline tiles::Padded<float> unit_rows(const MatrixView<double>& values, int threads) {
   const Index height = round_up(values.rows(), tiles::strip_rows<float>);
-  tiles::Padded<float> unit{large_matrix<float>(height, values.cols()), values.rows()};
+  tiles::Padded<float> unit{large_matrix<float>(height, values.cols(), threads), values.rows()};
   unit.values.bottomRows(height - values.rows()).setZero();
   const auto standardise = [&](tiles::Rows rows) {
     Matrix<double> block = values.middleRows(rows.first, rows.count);

@@ -40,18 +40,8 @@ class MatrixBuilder {
     // This is a realloc, which moves large blocks without copying them or touching new memory.
     buffer_.conservativeResize(1, room * columns_);
     prefer_huge_pages(buffer_);
-    if (threads_ != 1) fault_in(room_ * columns_);
+    fault_in(buffer_.data() + room_ * columns_, (room - room_) * columns_, threads_);
     move_columns(room);
-  }
-
-  /// Has all threads share the page faults of the new room from `first` on, by writing to each
-  /// page.
-  void fault_in(Index first) {
-    constexpr Index part = (Index{8} << 20) / sizeof(Scalar);
-    constexpr Index page = 4096 / sizeof(Scalar);
-    parallel_each((buffer_.size() - first) / part, threads_, [&](Index item) {
-      for (Index place = 0; place < part; place += page) buffer_(first + item * part + place) = 0;
-    });
   }
 
   /// Spaces the columns anew, in waves of as many as land clear of those that are yet to move.

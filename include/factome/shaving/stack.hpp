@@ -148,7 +148,8 @@ template <std::floating_point Scalar>
 Prepared<Scalar> prepare(const Blocks<Scalar>& blocks, const Indices& genes, const Indices& samples,
                          bool centre, int threads = 1, const Matrix<double>& fills = {}) {
   const Index count = std::ssize(blocks);
-  Stack<Scalar> stack{large_matrix<Scalar>(std::ssize(genes), count * std::ssize(samples)), count};
+  Stack<Scalar> stack{large_matrix<Scalar>(std::ssize(genes), count * std::ssize(samples), threads),
+                      count};
   Scaling scaling{Matrix<double>(stack.genes(), count), Vector<double>::Zero(count), centre};
   for (Index index = 0; index < count; ++index) {
     auto block = stack.block(index);
