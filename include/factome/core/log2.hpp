@@ -47,7 +47,7 @@ inline LogTile plain_log2(const LogTile& values) {
     LogTile::Map(values.data()) = plain_log2(tile);
     if (tile.minCoeff() >= least && tile.sum() < infinity) continue;
     for (Index lane = 0; lane < tile.size(); ++lane) {
-      if (!(tile(lane) >= least && tile(lane) < infinity)) values[lane] = std::log2(tile(lane));
+      if (tile(lane) < least || !std::isfinite(tile(lane))) values[lane] = std::log2(tile(lane));
     }
   }
 }

@@ -47,7 +47,7 @@ inline Indices best_fitting(const MatrixView<double>& values, const VsnFit& fit,
       (5 * (ranks.array() - lowest) / range).ceil().max(1).cast<int>() - 1;
   std::array<double, 5> limits{infinity};
   parallel_each(4, threads_for(values.rows(), 20'000, threads), [&](Index item) {
-    const Index slice = item + 1;
+    const int slice = static_cast<int>(item) + 1;
     // The slices come at random, so they are gathered without a branch.
     std::vector<double> own((slices == slice).count() + 1);
     std::size_t count = 0;
