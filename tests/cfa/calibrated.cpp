@@ -67,7 +67,7 @@ TEST_CASE("q-values count the scores on the noise factors", "[cfa]") {
 TEST_CASE("contrasts that share a pass over the genes get the q-values that they get alone",
           "[cfa]") {
   using namespace cfa::detail;
-  const cfa::Simulation truth = cfa::simulate({.genes = 5000, .replicates = 12, .missing = 0.01});
+  const cfa::Simulation truth = cfa::simulate({.genes = 5001, .replicates = 12, .missing = 0.01});
   const Index arrays = truth.log_ratios.cols();
   REQUIRE(arrays > 64);
   const Model model = orthonormal(model_of(truth.design));

@@ -10,7 +10,7 @@
 
 namespace factome::cli {
 
-/// The small files that several steps of a run consult. Each may be a pipe, and is read only once.
+/// The files that several steps of a run consult. Each may be a pipe, and is read only once.
 class ReadOnce {
  public:
   const genome::Annotation& annotation(const std::string& path, genome::Numbering numbering) {
@@ -24,6 +24,9 @@ class ReadOnce {
   const io::SampleTable& sample_table(const std::string& path) {
     return find(sample_tables_, path, [&] { return io::read_sample_table(path); });
   }
+
+  /// Frees one that will not be asked for again.
+  void forget_annotation(const std::string& path) { annotations_.erase(path); }
 
  private:
   template <std::movable Content, std::invocable Read>

@@ -43,6 +43,9 @@ inline Matrix<double> central_sums(const VectorView<double>& squares, double spr
   return Matrix<double>{{(weights * capped).sum()}, {weights.sum()}};
 }
 
+/// The memory that counting takes for one contrast, in columns as long as the genes.
+inline Index counting_columns(int threads) { return 8 + thread_count(threads); }
+
 /// The scores of all genes on the noise factors, which are never stored.
 class NullScores {
  public:
@@ -80,7 +83,9 @@ class NullScores {
   /// @param contrasts Each gene's estimates, scaled to the variance of a noise score.
   [[nodiscard]] Matrix<double> q_values(Matrix<double> contrasts) const {
     // With many arrays the scores cost more than counting them, so several contrasts share them.
-    for (const tiles::Rows some : tiles::split({0, contrasts.cols()}, 1 + data_.values.cols() / 32))
+    // Together they take about a third of the memory of the data.
+    const Index at_once = 1 + data_.values.cols() / (3 * counting_columns(threads_));
+    for (const tiles::Rows some : tiles::split({0, contrasts.cols()}, at_once))
       to_q_values(contrasts.middleCols(some.first, some.count));
     return contrasts;
   }
@@ -89,18 +94,18 @@ class NullScores {
   using AddTile = std::function<void(tiles::Rows, const MatrixView<double>&, Matrix<double>&)>;
 
   void to_q_values(Eigen::Ref<Matrix<double>> contrasts) const {
-    Matrix<double> inverse_sds(contrasts.rows(), contrasts.cols());
+    std::vector<Vector<double>> inverse_sds(contrasts.cols());
     std::vector<stats::NullCounter> counters;
     for (Index k = 0; k < contrasts.cols(); ++k) {
       // Both kinds of score are divided by an sd that treats them alike.
-      inverse_sds.col(k) =
+      inverse_sds[k] =
           ((df_.array() + 1) / (squares_ + contrasts.col(k).cwiseAbs2()).array()).sqrt();
-      counters.emplace_back(contrasts.col(k).cwiseAbs().cwiseProduct(inverse_sds.col(k)));
+      counters.emplace_back(contrasts.col(k).cwiseAbs().cwiseProduct(inverse_sds[k]));
     }
     const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& scores,
                               Matrix<double>& tallies) {
       for (Index k = 0; k < tallies.cols(); ++k) {
-        const auto scales = inverse_sds.col(k).segment(rows.first, rows.count);
+        const auto scales = inverse_sds[k].segment(rows.first, rows.count);
         for (const auto& factor : scores.colwise())
           counters[k].count(factor.cwiseAbs().cwiseProduct(scales), tallies.col(k));
       }

@@ -43,6 +43,15 @@ struct Rows {
   return parts;
 }
 
+[[nodiscard]] inline std::vector<Rows> consecutive_runs(const Indices& rows) {
+  std::vector<Rows> runs;
+  for (const Index row : rows) {
+    if (runs.empty() || runs.back().first + runs.back().count != row) runs.push_back({row, 0});
+    ++runs.back().count;
+  }
+  return runs;
+}
+
 /// One chunk, or an even number of about equal ones, so that neither of two threads waits long.
 [[nodiscard]] inline std::vector<Rows> even_chunks(Index rows, Index length) {
   if (rows <= length) return split({0, rows}, length);

@@ -190,7 +190,7 @@ class NodeSet {
  private:
   using Probabilities = std::array<Patch, max_aberrant_states>;
 
-  /// Three such numbers can be multiplied without overflow.
+  /// Three such numbers can be multiplied without overflow, and a mass over one stays normal.
   static constexpr double odds_limit = 1e100;
 
   [[nodiscard]] Index block_patches() const { return offsets_.rows() / patch_size; }
@@ -206,7 +206,7 @@ class NodeSet {
     terms_.resize(monomials_.rows(), data_.slots + pair_count(data_.slots));
   }
 
-  // The two hot loops. With the usual two slots known, their patches stay in registers.
+  // The hot loops. With the usual two slots known, their patches stay in registers.
 
   template <int Slots>
   [[nodiscard]] Index slot_count() const {
@@ -299,21 +299,19 @@ class NodeSet {
     const auto steps = view(steps_);
     auto terms = view(terms_);
     const Index features = data_.features;
-    const double* largest_steps = &largest_steps_(feature);
+    const bool steep = is_steep(feature);
 
     for (Index block = 0, node = 0, blocks = blocks_; block < blocks; ++block) {
       for (Index offset = 0; offset < steps.rows(); offset += patch_size, node += patch_size) {
         std::array<Patch, Slots == Eigen::Dynamic ? max_aberrant_states : Slots> theta;
         Patch denominator = Patch::Ones();
-        double bound = 1;
         for (Index k = 0; k < slots; ++k) {
           theta[k] = centre_odds(block, k) * Patch::Map(&steps(offset, k * features + feature));
           denominator += theta[k];
-          bound += centre_odds(block, k) * largest_steps[k * features];
         }
         const Patch normal_share = denominator.inverse();
         for (Index k = 0; k < slots; ++k) theta[k] *= normal_share;
-        if (!(bound < odds_limit)) [[unlikely]] {
+        if (steep) [[unlikely]] {
           Probabilities safe;
           steep_feature(feature, node / patch_size, safe);
           std::copy_n(safe.begin(), slots, theta.begin());

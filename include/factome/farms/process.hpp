@@ -87,9 +87,12 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
   const Index arrays = intensities.cols();
   const Index curves =
       options.chain.normalisation == Normalisation::loess ? arrays * arrays / 2 : 0;
+  // VSN's Hessian is added up in eight parts.
+  const Index hessians = options.chain.normalisation == Normalisation::vsn ? 12 : 0;
   check_memory(check,
                matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +
-                   matrix_bytes(stats::Curve::points, curves),
+                   matrix_bytes(stats::Curve::points, curves) +
+                   matrix_bytes(2 * arrays, 2 * arrays * hessians),
                options.execution,
                "train a frozen model on some arrays, and apply it to the others");
   Matrix<double> values = std::move(intensities);

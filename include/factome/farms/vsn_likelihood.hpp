@@ -173,8 +173,8 @@ class VsnLikelihood {
       sum(array, beta) += mixed;
       sum(beta, beta) += ((second * y + first) * y).sum();
     }
-    sum.leftCols(2 * arrays_).noalias() -=
-        derivatives.transpose() * derivatives / (variance_ * static_cast<double>(arrays_));
+    derivatives /= std::sqrt(variance_ * static_cast<double>(arrays_));
+    sum.leftCols(2 * arrays_).noalias() -= derivatives.transpose() * derivatives;
   }
 
   const MatrixView<double>& values_;

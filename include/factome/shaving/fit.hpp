@@ -131,9 +131,14 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   check_genes(check, genes, samples, options);
   const Setting setting = first_setting(check, options);
   const Index columns = samples * std::ssize(blocks);
-  check_memory(
-      check, 3 * matrix_bytes<Scalar>(genes.total, columns) + 8 * matrix_bytes(columns, columns),
-      options.execution, "use float or fewer genes, and check that the genes are in the rows");
+  // Each shuffle under way has its own data and its own pool.
+  const Index shuffles =
+      options.size_rule == SizeRule::fixed ? 0 : std::min(Index{threads}, options.shuffles);
+  check_memory(check,
+               matrix_bytes<Scalar>(genes.total, (3 + 2 * shuffles) * columns) +
+                   8 * matrix_bytes(columns, columns),
+               options.execution,
+               "use float or fewer genes, and check that the genes are in the rows");
 
   Prepared<Scalar> prepared =
       prepare(blocks, genes.rows, all_indices(samples), options.centre, threads);

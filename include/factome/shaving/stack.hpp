@@ -97,16 +97,6 @@ Indices usable_genes(const Check& check, const Blocks<Scalar>& blocks, int threa
   return genes;
 }
 
-/// Few genes are left out, so the others can be copied in long runs.
-inline std::vector<tiles::Rows> consecutive_runs(const Indices& rows) {
-  std::vector<tiles::Rows> runs;
-  for (const Index row : rows) {
-    if (runs.empty() || runs.back().first + runs.back().count != row) runs.push_back({row, 0});
-    ++runs.back().count;
-  }
-  return runs;
-}
-
 template <std::floating_point Scalar>
 struct Prepared {
   Stack<Scalar> stack;
@@ -121,7 +111,8 @@ double fill_block(const MatrixView<Scalar>& source, const Indices& genes, const 
                   Eigen::Ref<Matrix<Scalar>> block, Eigen::Ref<Vector<double>> means) {
   const auto fill_tile = [&](tiles::Rows rows, double& squares) {
     const auto first = genes.begin() + rows.first;
-    const std::vector<tiles::Rows> runs = consecutive_runs({first, first + rows.count});
+    // Few genes are left out, so the others can be copied in long runs.
+    const std::vector<tiles::Rows> runs = tiles::consecutive_runs({first, first + rows.count});
     auto tile = block.middleRows(rows.first, rows.count);
     for (Index column = 0; column < tile.cols(); ++column) {
       Scalar* target = tile.col(column).data();

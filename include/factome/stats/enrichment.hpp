@@ -1,8 +1,10 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <factome/core/check.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/tiles.hpp>
 #include <map>
 #include <vector>
 
@@ -66,38 +68,63 @@ class GeneCircle {
       check.in_range("a chosen gene", gene, 0, genes - 1);
       listed[gene] = true;
     }
+    Indices places;
     for (Index gene = 0; gene < genes; ++gene) {
       if (sets_of[gene].empty()) continue;
-      if (listed[gene]) places_.push_back(length());
-      sets_of_.push_back(std::move(sets_of[gene]));
+      if (listed[gene]) places.push_back(length());
+      for (const Index set : sets_of[gene]) sets_.push_back(static_cast<std::uint32_t>(set));
+      starts_.push_back(std::ssize(sets_));
     }
+    chosen_ = std::ssize(places);
+    runs_ = tiles::consecutive_runs(places);
     for (const Index size : sizes_) {
-      if (!tails_.contains(size))
-        tails_[size] = hypergeometric_tails(size, std::ssize(places_), length());
+      if (!tails_.contains(size)) tails_[size] = hypergeometric_tails(size, chosen_, length());
       tails_of_.push_back(tails_[size].data());
     }
   }
 
-  [[nodiscard]] Index length() const { return std::ssize(sets_of_); }
+  [[nodiscard]] Index length() const { return std::ssize(starts_) - 1; }
 
-  [[nodiscard]] std::vector<EnrichedSet> turned_by(Index shift) const {
-    std::vector<EnrichedSet> sets(sizes_.size());
-    for (const Index place : places_) {
-      for (const Index set : sets_of_[(place + shift) % length()]) ++sets[set].chosen;
-    }
+  /// The least hypergeometric p of any set, once the list is turned by less than the length.
+  [[nodiscard]] double best_when_turned(Index shift) const {
+    double best = 1;
+    for (auto tails = tails_of_.begin(); const std::uint32_t count : counts_when_turned(shift))
+      best = std::min(best, (*tails++)[count]);
+    return best;
+  }
+
+  [[nodiscard]] std::vector<EnrichedSet> unturned() const {
+    const std::vector<std::uint32_t> counts = counts_when_turned(0);
     const double share =
-        static_cast<double>(places_.size()) / static_cast<double>(std::max(Index{1}, length()));
+        static_cast<double>(chosen_) / static_cast<double>(std::max(Index{1}, length()));
+    std::vector<EnrichedSet> sets(sizes_.size());
     for (std::size_t set = 0; set < sets.size(); ++set) {
-      sets[set] = {sizes_[set], sets[set].chosen, share * static_cast<double>(sizes_[set]),
-                   tails_of_[set][sets[set].chosen]};
+      sets[set] = {sizes_[set], counts[set], share * static_cast<double>(sizes_[set]),
+                   tails_of_[set][counts[set]]};
     }
     return sets;
   }
 
  private:
+  [[nodiscard]] std::vector<std::uint32_t> counts_when_turned(Index shift) const {
+    std::vector<std::uint32_t> counts(sizes_.size());
+    for (const tiles::Rows run : runs_) {
+      // The sets of a run of genes lie side by side, unless it passes the end of the circle.
+      const Index first = (run.first + shift) % length();
+      const Index end = first + run.count;
+      for (Index entry = starts_[first]; entry < starts_[std::min(end, length())]; ++entry)
+        ++counts[sets_[entry]];
+      for (Index entry = 0; entry < starts_[std::max(end - length(), Index{0})]; ++entry)
+        ++counts[sets_[entry]];
+    }
+    return counts;
+  }
+
   Indices sizes_;
-  Indices places_;  ///< Of the chosen genes.
-  std::vector<Indices> sets_of_;
+  Index chosen_ = 0;
+  std::vector<tiles::Rows> runs_;    ///< Of the chosen genes.
+  std::vector<std::uint32_t> sets_;  ///< Those of each gene in turn.
+  Indices starts_{0};                ///< Where each gene's begin, and where the last end.
   std::map<Index, std::vector<double>> tails_;
   std::vector<const double*> tails_of_;
 };
@@ -117,12 +144,11 @@ class GeneCircle {
   const Index turns = std::ssize(best) + 1;
   const bool finished =
       parallel_for(std::ssize(best), options.execution, [&](Index turn, Monitor&) {
-        for (const EnrichedSet& set : circle.turned_by((turn + 1) * circle.length() / turns))
-          best[turn] = std::min(best[turn], set.hypergeometric_p);
+        best[turn] = circle.best_when_turned((turn + 1) * circle.length() / turns);
       });
   if (!finished) return {};
   std::sort(best.begin(), best.end());
-  std::vector<EnrichedSet> result = circle.turned_by(0);
+  std::vector<EnrichedSet> result = circle.unturned();
   for (EnrichedSet& set : result) {
     set.adjusted_p =
         static_cast<double>(

@@ -89,6 +89,10 @@ template <std::floating_point Scalar>
   return {change.sum(), with_loss ? (magnitude - product.log()).sum() : 0};
 }
 
+/// Short, so that no thread waits long for another at the end of each iteration.
+template <std::floating_point Scalar>
+inline constexpr Index moment_chunk_rows = tiles::tile_rows<Scalar>;
+
 template <std::floating_point Scalar>
 Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axes,
                 Contrast contrast, bool with_loss, int threads) {
@@ -111,7 +115,7 @@ Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axe
   };
   Matrix<double> means =
       tiles::sum_over_chunks(whitened.rows, Matrix<double>::Zero(size + 2, components), threads,
-                             add_chunk, tiles::tile_rows<Scalar>);
+                             add_chunk, moment_chunk_rows<Scalar>);
   means /= static_cast<double>(whitened.rows);
 
   Moments result{means.topRows(size), Vector<double>(components), Vector<double>(components)};
