@@ -130,7 +130,6 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   // Everything is read first, so that a mistake in one file does not cost the time of a model.
   Study study;
   arguments.files.paired_only = true;
-
   const Cohort& cohort = study.cohort = read_cohort(run, arguments.files);
   const Selection chosen = select_tumours(cohort);
   study.shaved = {pick(cohort.copy_number, pick(cohort.gene_probes, chosen.genes), chosen.tumours),
@@ -152,7 +151,6 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
 
   study.genes = fit_cohort(run, cohort, arguments.genes);
   analyse_pathways(run, arguments, chosen, sets, study);
-
   study.clusters =
       shave::fit_blocks(run, study.shaved.copy_number, study.shaved.expression, arguments.clusters);
   write_study(run, study, chosen, sets);

@@ -26,7 +26,6 @@ struct AssayFiles {
   genome::ExpressionScale scale = genome::ExpressionScale::log2;
   double reach = genome::default_probe_reach;
   bool sex_chromosomes = false;
-  bool centre_segments = true;
 };
 
 inline void add_expression_scale(CLI::App& command, genome::ExpressionScale& scale) {
@@ -82,8 +81,9 @@ inline Assay arrange(Run& run, const std::string& role, Assay assay, const Indic
 }
 
 /// Segments, as their means over --probes, or else --genes, or else the bins of the first sample.
-inline Assay read_segmented(Run& run, const AssayFiles& files, genome::Segments segments) {
-  prepare_segments(run, files.copy_number, files.copy_scale, files.centre_segments, segments);
+inline Assay read_segmented(Run& run, const AssayFiles& files, genome::Segments segments,
+                            bool centre) {
+  prepare_segments(run, files.copy_number, files.copy_scale, centre, segments);
   genome::Annotation places = read_places(run, files.probes.empty() ? files.genes : files.probes,
                                           files.copy_number, segments);
   genome::GeneValues averaged =
@@ -102,19 +102,25 @@ inline Assay read_segmented(Run& run, const AssayFiles& files, genome::Segments 
                  order, genome::Merge::mean);
 }
 
-/// @param keep_order Whether probes without any positions stay in the order of the file.
-inline Assay read_copy_number(Run& run, const AssayFiles& files, bool keep_order) {
+struct CopyNumberReading {
+  bool keep_order = false;  ///< Probes without any positions stay in the order of the file.
+  bool centre_segments = true;
+};
+
+inline Assay read_copy_number(Run& run, const AssayFiles& files, CopyNumberReading how = {}) {
   if (is_directory(Path(files.copy_number)))
-    return read_segmented(run, files, read_segment_folder(run, files.copy_number));
+    return read_segmented(run, files, read_segment_folder(run, files.copy_number),
+                          how.centre_segments);
   io::RowReader rows(files.copy_number, io::Shape::rectangular);
   if (io::holds_segments(rows))
-    return read_segmented(run, files, io::read_segments(std::move(rows), numbering(run)));
+    return read_segmented(run, files, io::read_segments(std::move(rows), numbering(run)),
+                          how.centre_segments);
   auto matrix = read_matrix(run, "copy_number", std::move(rows));
   genome::to_log2({matrix.values.data(), static_cast<std::size_t>(matrix.values.size())},
                   files.copy_scale, files.copy_number);
   auto probes = read_probes(run, files.probes, files.genes, matrix, files.copy_number);
-  const Indices order = keep_order && !probes.any_placed() ? all_indices(matrix.values.rows())
-                                                           : genome::genome_order(probes);
+  const Indices order = how.keep_order && !probes.any_placed() ? all_indices(matrix.values.rows())
+                                                               : genome::genome_order(probes);
   return arrange(run, "copy_number",
                  {files.copy_number, std::move(matrix.values), std::move(probes), matrix.samples},
                  order, genome::Merge::mean);

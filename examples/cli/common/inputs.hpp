@@ -126,10 +126,7 @@ inline genome::Annotation read_probes(Run& run, const std::string& probes, const
     return 2 * unannotated_ids(features, all).size() < features.ids.size();
   };
   const bool by_genes = probes.empty() && !genes.empty() && rows_are_genes();
-  genome::Annotation rows =
-      read_annotation(run, "probes", by_genes ? genes : probes, matrix, origin);
-  if (probes != genes) run.read_once().forget_annotation(probes);  // It may list millions.
-  return rows;
+  return read_annotation(run, "probes", by_genes ? genes : probes, matrix, origin);
 }
 
 /// One number for each name, from a table of two columns.

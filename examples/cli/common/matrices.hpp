@@ -1,5 +1,7 @@
 #pragma once
+#include <algorithm>
 #include <factome/io/matrix.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,10 +15,26 @@ struct MatrixTable {
   const Names& ids;
 };
 
+/// The system writes to a file on one thread only, so tables of one size get a thread each.
+inline void write_alike(Run& run, std::span<const MatrixTable> tables, const Names& samples) {
+  const Index count = std::ssize(tables);
+  const Execution execution = run.execution(
+      text("Writing ", tables.front().file, count > 1 ? text(" and ", count - 1, " more") : ""));
+  std::vector<Path> paths;
+  for (const MatrixTable& table : tables) paths.push_back(run.file(table.file));
+  parallel_for(count, execution, [&](Index item, Monitor& monitor) {
+    const Execution share = monitor.nested(threads_of_item(item, count, execution));
+    io::write_matrix(paths[item], tables[item].values, tables[item].ids, samples,
+                     count == 1 ? execution : share);
+  });
+}
+
 inline void write_matrices(Run& run, const std::vector<MatrixTable>& tables, const Names& samples) {
-  for (const MatrixTable& table : tables) {
-    io::write_matrix(run.file(table.file), table.values, table.ids, samples,
-                     run.execution("Writing " + table.file));
+  for (auto first = tables.begin(), last = first; first != tables.end(); first = last) {
+    last = std::find_if(first, tables.end(), [&](const MatrixTable& table) {
+      return table.values.size() != first->values.size();
+    });
+    write_alike(run, {first, last}, samples);
   }
 }
 

@@ -143,7 +143,7 @@ struct PairedGenes {
 
 /// Leaves out samples that lack either kind, and genes without a probe that `place_probes` keeps.
 inline PairedGenes read_paired_genes(Run& run, const AssayFiles& files) {
-  Assay copy_number = read_copy_number(run, files, false);
+  Assay copy_number = read_copy_number(run, files);
   Assay expression = read_expression(run, files);
   const Indices labels = place_probes(run, files, copy_number.rows);
   Join joined = join(run, copy_number, expression, files.reach);

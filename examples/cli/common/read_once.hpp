@@ -25,9 +25,6 @@ class ReadOnce {
     return find(sample_tables_, path, [&] { return io::read_sample_table(path); });
   }
 
-  /// Frees one that will not be asked for again.
-  void forget_annotation(const std::string& path) { annotations_.erase(path); }
-
  private:
   template <std::movable Content, std::invocable Read>
   static const Content& find(std::map<std::string, Content>& known, const std::string& path,

@@ -133,10 +133,11 @@ inline Vector<double> read_baselines(Run& run, const std::string& path, double c
   return baselines;
 }
 
-inline Cohort read_cohort(Run& run, CohortFiles files) {
+inline Cohort read_cohort(Run& run, const CohortFiles& files) {
   Cohort cohort;
-  files.centre_segments = std::isnan(files.baseline) && files.baselines.empty();
-  Assay copy_number = read_copy_number(run, files, true);
+  const bool has_baselines = !std::isnan(files.baseline) || !files.baselines.empty();
+  Assay copy_number =
+      read_copy_number(run, files, {.keep_order = true, .centre_segments = !has_baselines});
   cohort.chromosomes = place_probes(run, files, copy_number.rows);
   if (cohort.chromosomes.empty()) {
     run.warn("without --probes, the rows are taken as one chromosome in the order of the file");

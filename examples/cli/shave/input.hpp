@@ -42,7 +42,7 @@ inline Data read_data(Run& run, const Files& files) {
     return one_block(run, std::move(expression), rows, "expression");
   }
   if (files.expression.empty()) {
-    Assay copy_number = read_copy_number(run, files, false);
+    Assay copy_number = read_copy_number(run, files);
     const Indices places = place_probes(run, files, copy_number.rows);
     const Indices rows = places.empty() ? all_indices(copy_number.values.rows()) : found(places);
     return one_block(run, std::move(copy_number), rows, "copy_number");

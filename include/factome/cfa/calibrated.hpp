@@ -52,9 +52,8 @@ inline Tests test_genes(const Data& data, GeneFits fits, const Noise& noise, int
   Matrix<double> scores = std::move(fits.unit_variances);
   scores = fits.estimates.cwiseQuotient(scores.cwiseSqrt());
   tests.effects = std::move(fits.estimates);
-  tests.t = scores.array().colwise() * fits.precisions({0, scores.rows()}).sqrt().eval();
-  tests.df = fits.pooled_df();
-
+  tests.t = scores.array().colwise() * fits.precisions(fits.all()).sqrt().eval();
+  tests.df = fits.pooled_df(fits.all());
   tests.spread = tests.inflation = Vector<double>::Ones(scores.cols());
   tests.array_scales = noise.arrays.scales;
   tests.artefacts = describe_artefacts(noise);

@@ -54,8 +54,8 @@ class NullScores {
         residual_maker_(fits.residual_maker),
         noise_(noise),
         directions_(null_directions(noise.factors)),
-        squares_(fits.pooled_squares()),
-        df_(fits.pooled_df()),
+        squares_(fits.pooled_squares(fits.all())),
+        df_(fits.pooled_df(fits.all())),
         threads_(threads) {}
 
   [[nodiscard]] Index per_gene() const { return directions_.cols(); }

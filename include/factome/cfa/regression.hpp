@@ -41,18 +41,20 @@ struct GeneFits {
   Matrix<double> lost_covariance;  ///< See `Imputation`.
   Matrix<double> residual_maker;   ///< See `GapCovariance`.
 
-  /// The residuals and the prior together.
-  [[nodiscard]] Vector<double> pooled_squares() const {
-    return prior.df * prior.variances + squares;
-  }
-  [[nodiscard]] Vector<double> pooled_df() const { return df.array() + prior.df; }
+  [[nodiscard]] tiles::Rows all() const { return {0, df.size()}; }
 
-  /// One over the variances of some genes.
+  /// Of some genes: the residuals and the prior together.
+  [[nodiscard]] auto pooled_squares(tiles::Rows genes) const {
+    return prior.df * prior.variances.array().segment(genes.first, genes.count) +
+           squares.array().segment(genes.first, genes.count);
+  }
+  [[nodiscard]] auto pooled_df(tiles::Rows genes) const {
+    return df.array().segment(genes.first, genes.count) + prior.df;
+  }
+
+  /// One over their variances.
   [[nodiscard]] Eigen::ArrayXd precisions(tiles::Rows genes) const {
-    const auto part = [&](const Vector<double>& all) {
-      return all.segment(genes.first, genes.count).array();
-    };
-    return (part(df) + prior.df) / (prior.df * part(prior.variances) + part(squares));
+    return pooled_df(genes) / pooled_squares(genes);
   }
 };
 

@@ -54,9 +54,9 @@ class Monitor {
     return !cancelled_;
   }
 
-  /// For parallel work inside a work item: serial, and cancelled together with the outer work.
-  [[nodiscard]] Execution nested() {
-    return {.threads = 1,
+  /// For parallel work inside a work item, which is cancelled together with the outer work.
+  [[nodiscard]] Execution nested(int threads = 1) {
+    return {.threads = threads,
             .progress = [this](Index, Index) { return proceed(); },
             .memory = execution_.memory};
   }

@@ -49,17 +49,14 @@ template <std::floating_point Scalar = double>
 
 /// Any matrix or expression, for work in place.
 template <std::floating_point Scalar = double, RealMatrix Values>
-[[nodiscard]] Matrix<Scalar> owned_copy(const Values& values) {
-  Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols());
-  copy = values.template cast<Scalar>();
-  return copy;
-}
-
-template <std::floating_point Scalar>
-[[nodiscard]] Matrix<Scalar> parallel_copy(const MatrixView<Scalar>& values, int threads) {
+[[nodiscard]] Matrix<Scalar> owned_copy(const Values& values, int threads = 1) {
   Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols(), threads);
-  parallel_each(copy.cols(), threads_for(copy.size(), 100'000, threads),
-                [&](Index column) { copy.col(column) = values.col(column); });
+  const Index parts = threads_for(copy.size(), 100'000, threads);
+  parallel_each(parts, static_cast<int>(parts), [&](Index part) {
+    const Index first = part * copy.cols() / parts;
+    const Index count = (part + 1) * copy.cols() / parts - first;
+    copy.middleCols(first, count) = values.middleCols(first, count).template cast<Scalar>();
+  });
   return copy;
 }
 

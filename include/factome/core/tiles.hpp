@@ -215,7 +215,7 @@ struct Padded {
   }
 
   [[nodiscard]] Matrix<Scalar> unpadded(int threads = 1) const {
-    return parallel_copy<Scalar>(values.topRows(rows), threads);
+    return owned_copy<Scalar>(values.topRows(rows), threads);
   }
 };
 

@@ -87,7 +87,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
   const Index arrays = intensities.cols();
   const Index curves =
       options.chain.normalisation == Normalisation::loess ? arrays * arrays / 2 : 0;
-  // VSN's Hessian is added up in eight parts.
+  // VSN's Hessian has eight parts; their sum and its copies are four more.
   const Index hessians = options.chain.normalisation == Normalisation::vsn ? 12 : 0;
   check_memory(check,
                matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +

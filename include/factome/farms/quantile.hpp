@@ -8,7 +8,6 @@
 #include <factome/farms/intensities.hpp>
 #include <functional>
 #include <span>
-#include <utility>
 #include <vector>
 
 // Quantile normalisation sorts each array once, and notes the ranks where the values stood.
@@ -111,21 +110,15 @@ inline std::vector<double> rank_values(const Vector<double>& target) {
 inline void look_up_ranks(Intensities ranks, const std::vector<double>& table,
                           const Execution& execution) {
   const auto value_of = [&](double note) { return table[RankNote::in(note).doubled_rank]; };
-  if (std::cmp_less(ranks.rows(), banded_probes)) {
-    parallel_for(ranks.cols(), execution, [&](Index array, Monitor&) {
-      for (double& note : column_of(ranks, array)) note = value_of(note);
-    });
-    return;
-  }
-  std::vector<std::vector<double>> buffers(thread_count(execution));
-  const auto look_up = [&](Index array, Index slot) {
+  parallel_for(ranks.cols(), execution, [&](Index array, Monitor&) {
     const std::span<double> notes = column_of(ranks, array);
-    std::vector<double>& banded = buffers[slot];
-    banded.resize(notes.size());
-    std::transform(notes.begin(), notes.end(), banded.begin(), value_of);
-    for (double& note : notes) note = banded[RankNote::in(note).place];
-  };
-  parallel_in_order(ranks.cols(), execution, look_up, [](Index) { return true; });
+    if (notes.size() < banded_probes) {
+      for (double& note : notes) note = value_of(note);
+    } else {
+      const Vector<double> banded = ranks.col(array).unaryExpr(value_of);
+      for (double& note : notes) note = banded(RankNote::in(note).place);
+    }
+  });
 }
 
 }  // namespace detail

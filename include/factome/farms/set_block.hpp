@@ -71,7 +71,6 @@ class SetBlock {
       const double* ahead = values.col(std::min(index + 4, arrays_ - 1)).data();
       for (Index lane = 0; lane < lanes(); ++lane) {
         for (Index probe = 0; probe < probes_; probe += 8)  // A line of the cache.
-
           __builtin_prefetch(ahead + first_row(lane) + probe);
       }
       gather(values.col(index).data(), array(index));

@@ -108,8 +108,8 @@ void add_stability(Result& result, const Blocks<Scalar>& blocks, const UsedGenes
   few.threads = threads_for(at_once, 1, few.threads);
   std::vector<Memberships> runs(result.resamples);
   run_all(result.resamples, few, [&](Index item, Monitor& monitor) {
-    Execution share = monitor.nested();
-    share.threads = threads_of_item(item, result.resamples, options.execution, at_once);
+    const Execution share =
+        monitor.nested(threads_of_item(item, result.resamples, options.execution, at_once));
     runs[item] = resample(blocks, genes.rows, whole, options, item, share);
   });
   for (Index number = 0; number < std::ssize(result.clusters); ++number) {

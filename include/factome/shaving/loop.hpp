@@ -1,13 +1,15 @@
 #pragma once
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <factome/core/execution.hpp>
+#include <factome/shaving/departures.hpp>
 #include <factome/shaving/options.hpp>
 #include <factome/shaving/pool.hpp>
 #include <factome/shaving/result.hpp>
 #include <factome/shaving/rules.hpp>
 #include <functional>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace factome::shaving::detail {
@@ -34,80 +36,13 @@ inline Indices schedule(Index genes, const Options& options) {
   return sizes;
 }
 
-/// What `score` ranks by; for `Score::alternating`, the copy number side.
-inline double strength(const Matrix<double>& projections, Index row, Score score) {
-  if (projections.cols() == 2 && score == Score::joint) {
-    return std::abs(projections(row, 0) + projections(row, 1));
-  }
-  return std::abs(projections(row, score == Score::expression ? 1 : 0));
-}
-
-inline double sign_of(const Matrix<double>& projections, Index row) {
-  return projections(row, 0) + (projections.cols() == 2 ? projections(row, 1) : 0) < 0 ? -1 : 1;
-}
-
-/// The places of the `count` weakest genes; weakest first if `sorted`. Of two that tie, the later
-/// row of the input is the weaker.
-inline Indices weakest(const Matrix<double>& projections, const Indices& genes, Score score,
-                       Index count, bool sorted) {
-  struct Entry {
-    double strength;
-    Index place;
-  };
-  std::vector<Entry> entries(genes.size());
-  for (Index place = 0; place < std::ssize(genes); ++place) {
-    entries[place] = {strength(projections, place, score), place};
-  }
-  const auto weaker = [&](const Entry& a, const Entry& b) {
-    return a.strength != b.strength ? a.strength < b.strength : genes[a.place] > genes[b.place];
-  };
-  std::nth_element(entries.begin(), entries.begin() + count, entries.end(), weaker);
-  if (sorted) std::sort(entries.begin(), entries.begin() + count, weaker);
-  Indices places(count);
-  for (Index rank = 0; rank < count; ++rank) places[rank] = entries[rank].place;
-  return places;
-}
-
-/// For each place in the pool, whether it is one of the `count` that leave.
-inline std::vector<bool> choose_leavers(const Matrix<double>& projections, const Indices& genes,
-                                        Score score, Index count) {
-  const bool alternating = score == Score::alternating;
-  std::vector<Indices> queues{weakest(projections, genes, score, count, alternating)};
-  if (alternating) queues.push_back(weakest(projections, genes, Score::expression, count, true));
-  std::vector<bool> leaves(genes.size());
-  for (std::size_t turn = 0; count > 0; ++turn) {
-    const Index place = queues[turn % queues.size()][turn / queues.size()];
-    count -= leaves[place] ? 0 : 1;
-    leaves[place] = true;
-  }
-  return leaves;
-}
-
-/// What the size rule maximises, for the genes that stay.
-template <std::floating_point Scalar>
-double size_measure(const MatrixView<Scalar>& values, const Matrix<double>& projections,
-                    const std::vector<bool>& leaves, SizeRule rule, int threads) {
-  Vector<Scalar> signs(values.rows());
-  for (Index place = 0; place < values.rows(); ++place) {
-    signs(place) = leaves[place] ? 0 : static_cast<Scalar>(sign_of(projections, place));
-  }
-  Vector<double> alongs(values.cols());
-  Vector<double> totals = Vector<double>::Zero(values.cols());
-  parallel_each(values.cols(), threads_for(values.size(), pass_grain, threads), [&](Index column) {
-    alongs(column) = values.col(column).dot(signs);
-    if (rule == SizeRule::gap)
-      totals(column) = values.col(column).cwiseProduct(signs).squaredNorm();
-  });
-  const double along = alongs.squaredNorm() / signs.squaredNorm();
-  return totals.sum() > 0 ? along / totals.sum() : along;
-}
-
 /// A nested sequence of gene sets.
 struct Path {
   std::vector<Round> rounds;
-  std::vector<Vector<double>> directions;  ///< For each round, of length 1.
+  std::vector<Vector<double>> directions;  ///< Of length 1; one for each round, or one for all.
   Indices rounds_survived;                 ///< For each gene.
   Matrix<double> candidates;               ///< Of the first round.
+  Matrix<double> projections;              ///< Of all genes, on the first direction.
 };
 
 /// The shaving loop: find a direction, and drop the genes that follow it least.
@@ -115,38 +50,37 @@ template <std::floating_point Scalar>
 Path shave(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Options& options,
            int threads, Monitor& monitor, Matrix<double> gram = {}) {
   const Indices sizes = schedule(stack.genes(), options);
+  const Index rounds = std::ssize(sizes);
+  const Index per_direction = options.procedure.refit ? 1 : rounds;
   Pool<Scalar> pool(stack, threads, std::move(gram));
-  Path path;
-  path.rounds_survived.resize(stack.genes());
+  Path path{std::vector<Round>(rounds), {}, Indices(stack.genes(), rounds), {}, {}};
   Vector<double> direction = Vector<double>::Zero(stack.values.cols());
-  for (const Index size : sizes) {
-    Round round{.genes = size};
+  for (Index first = 0; first < rounds; first += per_direction) {
     if (const std::optional<Direction> found = rule(pool)) {
       direction = found->weights / found->weights.norm();
-      round.components = found->candidates.cols();
-      round.convergence = found->convergence;
-      if (path.rounds.empty()) path.candidates = found->candidates;
+      path.rounds[first].components = found->candidates.cols();
+      path.rounds[first].convergence = found->convergence;
+      if (first == 0) path.candidates = found->candidates;
     }
     if (!monitor.proceed()) throw Cancelled();
 
-    const Matrix<double> projections =
-        project<Scalar>(pool.values(), stack.blocks, direction, threads);
-    const std::vector<bool> leaves =
-        choose_leavers(projections, pool.genes(), options.procedure.score, pool.size() - size);
-    if (options.size_rule != SizeRule::fixed) {
-      round.measure =
-          size_measure<Scalar>(pool.values(), projections, leaves, options.size_rule, threads);
+    Matrix<double> projections = project<Scalar>(pool.values(), stack.blocks, direction, threads);
+    const Departures departures = depart(projections, pool.genes(), options.procedure.score,
+                                         std::span(sizes).subspan(first, per_direction));
+    const Vector<double> measures =
+        options.size_rule == SizeRule::fixed
+            ? Vector<double>()
+            : size_measures<Scalar>(pool.values(), projections, departures, options.size_rule,
+                                    threads);
+    for (Index step = 0; step < per_direction; ++step) {
+      Round& round = path.rounds[first + step];
+      round.genes = sizes[first + step];
+      if (measures.size() > 0) round.measure = measures(step);
+      for (const Index place : departures.leavers[step])
+        path.rounds_survived[pool.genes()[place]] = first + step;
     }
-    Indices places;
-    for (Index place = pool.size() - 1; place >= 0; --place) {
-      if (leaves[place]) {
-        places.push_back(place);
-      } else {
-        ++path.rounds_survived[pool.genes()[place]];
-      }
-    }
-    if (size > sizes.back()) pool.remove(places);
-    path.rounds.push_back(round);
+    if (first + per_direction < rounds) pool.remove(departures.leavers.front());
+    if (first == 0) path.projections = std::move(projections);
     path.directions.push_back(direction);
   }
   return path;

@@ -14,16 +14,20 @@ Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
                        const Vector<double>& direction, int threads = 1) {
   const Index width = direction.size() / blocks;
   Matrix<double> projections(rows.rows(), blocks);
-  parallel_each(blocks, threads_for(rows.size(), pass_grain, threads), [&](Index block) {
-    // Every row goes through the same operations, so that equal rows tie exactly.
-    Vector<Scalar> sums = Vector<Scalar>::Zero(rows.rows());
-    for (Index column = block * width; column < (block + 1) * width; ++column) {
-      const Scalar* const values = rows.col(column).data();
-      const auto weight = static_cast<Scalar>(direction(column));
-      for (Index row = 0; row < rows.rows(); ++row) sums(row) += weight * values[row];
+  const auto project_chunk = [&](tiles::Rows chunk) {
+    for (Index block = 0; block < blocks; ++block) {
+      // Every row goes through the same operations, so that equal rows tie exactly.
+      Vector<Scalar> sums = Vector<Scalar>::Zero(chunk.count);
+      for (Index column = block * width; column < (block + 1) * width; ++column) {
+        const Scalar* const values = rows.col(column).data() + chunk.first;
+        const auto weight = static_cast<Scalar>(direction(column));
+        for (Index row = 0; row < chunk.count; ++row) sums(row) += weight * values[row];
+      }
+      projections.col(block).segment(chunk.first, chunk.count) = sums.template cast<double>();
     }
-    projections.col(block) = sums.template cast<double>();
-  });
+  };
+  const int workers = threads_for(rows.size(), pass_grain, threads);
+  tiles::for_each_chunk(rows.rows(), workers, project_chunk, 1 + rows.rows() / workers);
   return projections;
 }
 
@@ -67,7 +71,7 @@ class Pool {
   /// The last genes move into the holes.
   /// @param places Descending.
   void remove(const Indices& places) {
-    if (copy_.size() == 0) copy_ = parallel_copy<Scalar>(stack_.values, threads_);
+    if (copy_.size() == 0) copy_ = owned_copy<Scalar>(stack_.values, threads_);
     if (departed_.size() > 0) gram_.resize(0, 0);  // Nobody has asked for it since last time.
     departed_.resize(std::ssize(places), copy_.cols());
     parallel_each(copy_.cols(), threads_for(8 * departed_.size(), pass_grain, threads_),

@@ -108,19 +108,10 @@ Rule<Scalar> gsvd_rule(Angle angle) {
   };
 }
 
-/// Asks `rule` in the first round only.
-template <std::floating_point Scalar>
-Rule<Scalar> once(Rule<Scalar> rule) {
-  return [rule = std::move(rule), asked = false](Pool<Scalar>& pool) mutable {
-    return std::exchange(asked, true) ? std::nullopt : rule(pool);
-  };
-}
-
 template <std::floating_point Scalar>
 Rule<Scalar> rule_of(const Procedure& procedure, Monitor& monitor) {
-  const Rule<Scalar> rule = procedure.method == Method::gsvd ? gsvd_rule<Scalar>(procedure.angle)
-                                                             : ica_rule<Scalar>(procedure, monitor);
-  return procedure.refit ? rule : once(rule);
+  return procedure.method == Method::gsvd ? gsvd_rule<Scalar>(procedure.angle)
+                                          : ica_rule<Scalar>(procedure, monitor);
 }
 
 }  // namespace factome::shaving::detail

@@ -71,26 +71,6 @@ std::optional<Stack<Scalar>> working_copy(const Stack<Scalar>& stack, const Matr
   return transformed(wide, leading_eigen(both, most_patterns, threads).vectors, threads);
 }
 
-template <std::floating_point Scalar>
-Stack<Scalar> shuffled_within_rows(const Stack<Scalar>& original, const Random& first,
-                                   int threads) {
-  Stack<Scalar> stack{parallel_copy<Scalar>(original.values, threads), original.blocks};
-  for (Index index = 0; index < stack.blocks; ++index) {
-    auto block = stack.block(index);
-    tiles::for_each_chunk(
-        block.rows(), threads,
-        [&](tiles::Rows rows) {
-          Random random = first.ahead((index * block.rows() + rows.first) * (block.cols() - 1));
-          for (Index gene = rows.first; gene < rows.first + rows.count; ++gene) {
-            for (Index last = block.cols() - 1; last > 0; --last)
-              std::swap(block(gene, last), block(gene, random.below(last + 1)));
-          }
-        },
-        tiles::tile_rows<float>);
-  }
-  return stack;
-}
-
 /// All that a selection depends on besides the data.
 struct Setting {
   const Options& options;
@@ -159,8 +139,9 @@ template <std::floating_point Scalar>
 Selection selection_of(const Stack<Scalar>& stack, Shaved<Scalar> shaved, const Setting& setting) {
   const Stack<Scalar>& working = shaved.working ? *shaved.working : stack;
   const Index round = deciding_round(shaved.path.rounds, setting.shuffled_measures);
-  Matrix<double> projections =
-      project<Scalar>(working.values, working.blocks, shaved.path.directions[round]);
+  Matrix<double> projections = std::move(shaved.path.projections);
+  if (round > 0 && setting.options.procedure.refit)
+    projections = project<Scalar>(working.values, working.blocks, shaved.path.directions[round]);
   return survivors(std::move(shaved.path), round, std::move(projections));
 }
 
@@ -170,35 +151,6 @@ Selection select(const Stack<Scalar>& stack, const Rule<Scalar>& rule, const Set
                  int threads, Monitor& monitor, Matrix<double> gram = {}) {
   return selection_of(stack, run_loop(stack, rule, setting, threads, monitor, std::move(gram)),
                       setting);
-}
-
-/// Runs the loop on the data and on its shuffles side by side, and notes their mean measures in
-/// the setting.
-template <std::floating_point Scalar>
-Selection select_with_shuffles(const Stack<Scalar>& stack, Setting& setting,
-                               const Execution& execution, Matrix<double> gram) {
-  const Options& options = setting.options;
-  Shaved<Scalar> observed;
-  std::vector<Path> paths(options.shuffles);
-  run_all(options.shuffles + 1, execution, [&](Index item, Monitor& monitor) {
-    const int threads = threads_of_item(item, options.shuffles + 1, execution);
-    const Rule<Scalar> rule = rule_of<Scalar>(options.procedure, monitor);
-    if (item == options.shuffles) {
-      observed = run_loop(stack, rule, setting, threads, monitor, std::move(gram));
-      return;
-    }
-    const Random random =
-        stream(options, Use::shuffle, setting.cluster, setting.replicate * options.shuffles + item);
-    paths[item] =
-        run_loop(shuffled_within_rows(stack, random, threads), rule, setting, threads, monitor)
-            .path;
-  });
-  Vector<double> sums = Vector<double>::Zero(std::ssize(paths.front().rounds));
-  for (const Path& path : paths) {
-    for (Index round = 0; round < sums.size(); ++round) sums(round) += path.rounds[round].measure;
-  }
-  setting.shuffled_measures = sums / static_cast<double>(options.shuffles);
-  return selection_of(stack, std::move(observed), setting);
 }
 
 }  // namespace factome::shaving::detail

@@ -2,6 +2,7 @@
 #include <factome/core/symmetric_eigen.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/shaving/select.hpp>
+#include <factome/shaving/shuffles.hpp>
 #include <functional>
 
 // One cluster after another, each in what those before it leave unexplained.
