@@ -19,6 +19,12 @@ namespace factome::efa::detail {
 inline constexpr Index patch_size = 16;
 using Patch = Eigen::Array<double, patch_size, 1>;
 
+/// Of each aberrant state.
+using Probabilities = std::array<Patch, max_aberrant_states>;
+
+/// Three such numbers can be multiplied without overflow, and a mass over one stays normal.
+inline constexpr double odds_limit = 1e100;
+
 /// One sample's posterior on one patch.
 struct Visit {
   Patch values;
@@ -31,9 +37,6 @@ constexpr Index monomial_index(Index factors, Index d, Index e) {
   const auto [low, high] = std::minmax(d, e);
   return low == 0 ? high : factors + high * (high - 1) / 2 + low;
 }
-
-/// Pairs of slots (k, l <= k) are numbered row by row.
-constexpr Index pair_count(Index slots) { return slots * (slots + 1) / 2; }
 
 using Row = Eigen::Ref<const Eigen::RowVectorXd, 0, Eigen::InnerStride<>>;
 
@@ -124,7 +127,12 @@ class NodeSet {
   }
 
   [[nodiscard]] Index factors() const { return offsets_.cols(); }
+  [[nodiscard]] Index blocks() const { return blocks_; }
+  [[nodiscard]] Index block_nodes() const { return offsets_.rows(); }
   [[nodiscard]] Index patches() const { return blocks_ * block_patches(); }
+
+  /// Nodes x monomials.
+  [[nodiscard]] auto monomials() const { return monomials_.topRows(patches() * patch_size); }
 
   [[nodiscard]] Eigen::Map<const Patch> monomial(Index patch, Index column) const {
     return Patch::Map(&monomials_(patch * patch_size, column));
@@ -157,42 +165,44 @@ class NodeSet {
                             : sum_log_normalisers<Eigen::Dynamic>(group, patch);
   }
 
-  /// Adds one feature's sums over all nodes of mass * theta_k * x to `expected` (factors + 1 x
-  /// slots), and of mass * theta_k ([k = l] - theta_l) * x x' to `curvature` (monomials x pairs),
-  /// unless that is empty.
-  void add_expectations(Index feature, const Matrix<double>& mass,
-                        const Eigen::Ref<Matrix<double>>& expected,
-                        const Eigen::Ref<Matrix<double>>& curvature) {
-    const Index slots = data_.slots;
-    const bool with_curvature = curvature.size() > 0;
-    for (Index slot = 0; slot < slots; ++slot) {
-      exp_of_product(centres_, round_up(blocks_, exp_rows),
-                     coefficients_.row(row_of(feature, slot)), &centre_odds_(0, slot));
+  /// Sets a row of `odds` for each block: a feature's odds at its centre, one for each slot.
+  /// Returns false if they could overflow at a node; see `steep_feature`.
+  bool centre_odds(Index feature, Matrix<double>& odds) const {
+    odds.resize(centres_.rows(), data_.slots);
+    double bound = 1;
+    for (Index slot = 0; slot < data_.slots; ++slot) {
+      const Index row = row_of(feature, slot);
+      exp_of_product(centres_, round_up(blocks_, exp_rows), coefficients_.row(row), &odds(0, slot));
+      bound += odds.col(slot).head(blocks_).maxCoeff() * largest_steps_(row);
     }
-    if (slots == 2 && factors() <= 2 && !with_curvature && !is_steep(feature)) {
-      add_usual_expectations(feature, mass.data(), expected);
-      return;
+    return bound < odds_limit;
+  }
+
+  /// From the odds at any centre to those at the nodes of its block.
+  [[nodiscard]] const double* steps(Index feature, Index slot) const {
+    return &steps_(0, row_of(feature, slot));
+  }
+
+  /// Returns A_j and sets theta through logarithms, for odds that could overflow.
+  [[gnu::noinline]] Patch steep_feature(Index feature, Index patch, Probabilities& theta) const {
+    Patch shift = Patch::Zero();
+    for (Index slot = 0; slot < data_.slots; ++slot) {
+      theta[slot] = 0;
+      for (Index d = 0; d <= factors(); ++d) {
+        theta[slot] += coefficients_(row_of(feature, slot), d) * monomial(patch, d);
+      }
+      shift = shift.max(theta[slot]);
     }
-    if (slots == 2) {
-      set_terms<2>(feature, mass.data(), with_curvature);
-    } else {
-      set_terms<Eigen::Dynamic>(feature, mass.data(), with_curvature);
+    Patch total = (-shift).exp();
+    for (Index slot = 0; slot < data_.slots; ++slot) {
+      theta[slot] = (theta[slot] - shift).exp();
+      total += theta[slot];
     }
-    const Index nodes = patches() * patch_size;
-    add_thin_products(monomials_.topLeftCorner(nodes, factors() + 1),
-                      terms_.topLeftCorner(nodes, slots), expected);
-    if (with_curvature) {
-      add_thin_products(monomials_.topRows(nodes), terms_.topRightCorner(nodes, pair_count(slots)),
-                        curvature);
-    }
+    for (Index slot = 0; slot < data_.slots; ++slot) theta[slot] /= total;
+    return shift + total.log();
   }
 
  private:
-  using Probabilities = std::array<Patch, max_aberrant_states>;
-
-  /// Three such numbers can be multiplied without overflow, and a mass over one stays normal.
-  static constexpr double odds_limit = 1e100;
-
   [[nodiscard]] Index block_patches() const { return offsets_.rows() / patch_size; }
   [[nodiscard]] Index row_of(Index feature, Index slot) const {
     return slot * data_.features + feature;
@@ -202,21 +212,13 @@ class NodeSet {
     const Index capacity = round_up(blocks_ + blocks_ / 2 + 1, exp_rows);
     resize_rows(centres_, capacity);
     resize_rows(monomials_, capacity * offsets_.rows());
-    centre_odds_.resize(capacity, data_.slots);
-    terms_.resize(monomials_.rows(), data_.slots + pair_count(data_.slots));
   }
 
-  // The hot loops. With the usual two slots known, their patches stay in registers.
-
-  template <int Slots>
-  [[nodiscard]] Index slot_count() const {
-    return Slots == Eigen::Dynamic ? data_.slots : Slots;
-  }
-
+  /// With the usual two slots known, the patches stay in registers.
   template <int Slots>
   [[nodiscard, gnu::flatten]] Patch sum_log_normalisers(const FeatureGroup& group,
                                                         Index patch) const {
-    const Index slots = slot_count<Slots>();
+    const Index slots = Slots == Eigen::Dynamic ? data_.slots : Slots;
     const Index offset = patch % block_patches() * patch_size;
     const double* const steps = &steps_(offset, 0);
     const double* centre_odds = group.centre_odds.data();
@@ -253,121 +255,14 @@ class NodeSet {
     return sum;
   }
 
-  [[nodiscard]] bool is_steep(Index feature) const {
-    double bound = 1;
-    for (Index slot = 0; slot < data_.slots; ++slot)
-      bound +=
-          centre_odds_.col(slot).head(blocks_).maxCoeff() * largest_steps_(row_of(feature, slot));
-    return !(bound < odds_limit);
-  }
-
-  /// Most passes have two slots, at most two factors and no curvature. Their six sums fit the
-  /// registers, and are added up while the divisions run, so no terms are stored.
-  [[gnu::flatten]] void add_usual_expectations(Index feature, const double* mass,
-                                               Eigen::Ref<Matrix<double>> expected) const {
-    const auto x = factome::detail::column_starts<2, double>(monomials_, 1);
-    const std::array steps{&steps_(0, row_of(feature, 0)), &steps_(0, row_of(feature, 1))};
-    std::array<Lanes, 6> sums;
-#pragma GCC unroll 6
-    for (Lanes& sum : sums) sum.setZero();
-    for (Index block = 0, node = 0; block < blocks_; ++block) {
-      const std::array centre{centre_odds_(block, 0), centre_odds_(block, 1)};
-      for (Index offset = 0; offset < steps_.rows(); offset += lane_count, node += lane_count) {
-        const std::array<Lanes, 2> odds{centre[0] * Lanes::Map(steps[0] + offset),
-                                        centre[1] * Lanes::Map(steps[1] + offset)};
-        const Lanes normal_count = Lanes::Map(mass + node) / (1 + odds[0] + odds[1]);
-#pragma GCC unroll 2
-        for (Index k = 0; k < 2; ++k) {
-          const Lanes count = normal_count * odds[k];
-          sums[3 * k] += count;
-          sums[3 * k + 1] += count * Lanes::Map(x[0] + node);
-          sums[3 * k + 2] += count * Lanes::Map(x[1] + node);
-        }
-      }
-    }
-#pragma GCC unroll 6
-    for (int cell = 0; cell < 6; ++cell) {
-      if (cell % 3 <= factors()) expected(cell % 3, cell / 3) += sums[cell].sum();
-    }
-  }
-
-  template <int Slots>
-  [[gnu::flatten]] void set_terms(Index feature, const double* mass, bool with_curvature) {
-    const Index slots = slot_count<Slots>();
-    // Vector stores may alias anything, so members would be read again after each one.
-    const auto centre_odds = view(centre_odds_);
-    const auto steps = view(steps_);
-    auto terms = view(terms_);
-    const Index features = data_.features;
-    const bool steep = is_steep(feature);
-
-    for (Index block = 0, node = 0, blocks = blocks_; block < blocks; ++block) {
-      for (Index offset = 0; offset < steps.rows(); offset += patch_size, node += patch_size) {
-        std::array<Patch, Slots == Eigen::Dynamic ? max_aberrant_states : Slots> theta;
-        Patch denominator = Patch::Ones();
-        for (Index k = 0; k < slots; ++k) {
-          theta[k] = centre_odds(block, k) * Patch::Map(&steps(offset, k * features + feature));
-          denominator += theta[k];
-        }
-        const Patch normal_share = denominator.inverse();
-        for (Index k = 0; k < slots; ++k) theta[k] *= normal_share;
-        if (steep) [[unlikely]] {
-          Probabilities safe;
-          steep_feature(feature, node / patch_size, safe);
-          std::copy_n(safe.begin(), slots, theta.begin());
-        }
-        store_terms(theta.data(), slots, mass + node, with_curvature, &terms(node, 0),
-                    terms.rows());
-      }
-    }
-  }
-
-  /// Expected counts, then the lower triangle of their covariance, `stride` apart.
-  static void store_terms(const Patch* theta, Index slots, const double* mass, bool with_curvature,
-                          double* first, Index stride) {
-    const auto term = [&](Index column) { return Patch::Map(first + column * stride); };
-    for (Index k = 0, pair = slots; k < slots; ++k) {
-      const Patch count = Patch::Map(mass) * theta[k];
-      term(k) = count;
-      if (!with_curvature) continue;
-      for (Index l = 0; l < k; ++l) term(pair++) = -count * theta[l];
-      term(pair++) = count - count * theta[k];
-    }
-  }
-
-  static Eigen::Map<Matrix<double>> view(Matrix<double>& matrix) {
-    return {matrix.data(), matrix.rows(), matrix.cols()};
-  }
-
-  /// Returns A_j and sets theta through logarithms, for odds that could overflow.
-  [[gnu::noinline]] Patch steep_feature(Index feature, Index patch, Probabilities& theta) const {
-    Patch shift = Patch::Zero();
-    for (Index slot = 0; slot < data_.slots; ++slot) {
-      theta[slot] = 0;
-      for (Index d = 0; d <= factors(); ++d) {
-        theta[slot] += coefficients_(row_of(feature, slot), d) * monomial(patch, d);
-      }
-      shift = shift.max(theta[slot]);
-    }
-    Patch total = (-shift).exp();
-    for (Index slot = 0; slot < data_.slots; ++slot) {
-      theta[slot] = (theta[slot] - shift).exp();
-      total += theta[slot];
-    }
-    for (Index slot = 0; slot < data_.slots; ++slot) theta[slot] /= total;
-    return shift + total.log();
-  }
-
   const Data& data_;
   const Matrix<double>& coefficients_;
   Matrix<double> offsets_;
   Matrix<double> steps_;  ///< exp(offset . loadings): offsets x rows of the coefficients.
   Vector<double> largest_steps_;
   Index blocks_ = 0;
-  Matrix<double> centres_;      ///< (1, z) of each block.
-  Matrix<double> monomials_;    ///< Nodes x monomials.
-  Matrix<double> centre_odds_;  ///< Of the feature at hand: blocks x slots.
-  Matrix<double> terms_;        ///< Of the feature at hand: nodes x (slots, then pairs).
+  Matrix<double> centres_;  ///< (1, z) of each block.
+  Matrix<double> monomials_;
 };
 
 }  // namespace factome::efa::detail

@@ -6,6 +6,7 @@
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/efa/data.hpp>
+#include <factome/efa/expectations.hpp>
 #include <factome/efa/node_mass.hpp>
 #include <factome/efa/node_set.hpp>
 #include <vector>
@@ -16,6 +17,7 @@ namespace factome::efa::detail {
 struct Grid {
   NodeSet nodes;
   NodeMass mass;
+  Expectations expectations;
   std::vector<Patch> baselines;  ///< Log weight - sum of A_j: what all samples have in common.
 
   void reset(const MatrixView<double>& offsets) {
@@ -53,7 +55,7 @@ class Pass {
   }
 
   [[nodiscard]] Grid make_grid() const {
-    return {NodeSet(data_, coefficients_, factors()), NodeMass(data_.features), {}};
+    return {NodeSet(data_, coefficients_, factors()), NodeMass(data_.features), {}, {}};
   }
 
   /// Adds a block of nodes; `log_weights(patch)` gives the quadrature weights of each new patch.
@@ -116,8 +118,8 @@ class Pass {
   void end_grid(Grid& grid) {
     if (derivatives_ == Derivatives::none || grid.baselines.empty()) return;
     for (Index feature = 0; feature < data_.features; ++feature) {
-      grid.nodes.add_expectations(
-          feature, grid.mass.of_feature(feature),
+      grid.expectations.add(
+          grid.nodes, feature, grid.mass.of_feature(feature),
           Matrix<double>::Map(expected_.col(feature).data(), factors() + 1, data_.slots),
           Matrix<double>::Map(curvature_.col(feature).data(), curvature_rows(),
                               pair_count(data_.slots)));

@@ -79,69 +79,89 @@ class FactorModel {
     return sum;
   }
 
-  [[nodiscard]] std::array<Index, 4> four_rows(Index top) const {
+  /// Past the last probe the last is repeated.
+  [[nodiscard]] std::array<Index, 4> four_from(Index first) const {
     const Index last = probes_ - 1;
-    return {top, std::min(top + 1, last), std::min(top + 2, last), std::min(top + 3, last)};
+    return {first, std::min(first + 1, last), std::min(first + 2, last), std::min(first + 3, last)};
   }
 
-  /// C, without negative entries. Four rows and two columns at a time share their loads.
+  /// C, without negative entries. Four rows and a few columns at a time share their loads.
   void correlate() {
+    constexpr int wide = has_32_registers ? 4 : 2;
     const Index n = probes_;
-    const Index arrays = block_.arrays();
+    const double share = 1 / static_cast<double>(block_.arrays());
+    const Lanes* const first = block_.array(0);
+    const Lanes* const end = first + block_.arrays() * n;
     correlations_.resize(n * n);
+    Lanes* const correlations = correlations_.data();
     for (Index top = 0; top < n; top += 4) {
-      const std::array<Index, 4> rows = four_rows(top);
-      for (Index column = 0; column < rows.back(); column += 2) {
-        std::array<Lanes, 8> sums;
-#pragma GCC unroll 8
+      const std::array<Index, 4> rows = four_from(top);
+      for (Index left = 0; left < rows.back(); left += wide) {
+        const std::array<Index, 4> columns = four_from(left);
+        std::array<Lanes, std::size_t{4} * wide> sums;
+#pragma GCC unroll 16
         for (Lanes& sum : sums) sum.setZero();
-        for (const Lanes *x = block_.array(0), *end = x + arrays * n; x != end; x += n) {
-          const Lanes left = load_once(x[column].data());
-          const Lanes right = load_once(x[column + 1].data());
+        for (const Lanes* x = first; x != end; x += n) {
+          std::array<Lanes, wide> factors;
+#pragma GCC unroll 4
+          for (int column = 0; column < wide; ++column)
+            factors[column] = load_once(x[columns[column]].data());
 #pragma GCC unroll 4
           for (int row = 0; row < 4; ++row) {
             const Lanes value = load_once(x[rows[row]].data());
-            sums[row] += value * left;
-            sums[4 + row] += value * right;
+#pragma GCC unroll 4
+            for (int column = 0; column < wide; ++column)
+              sums[4 * column + row] += value * factors[column];
           }
         }
-#pragma GCC unroll 8
-        for (int cell = 0; cell < 8; ++cell) {
+#pragma GCC unroll 16
+        for (int cell = 0; cell < 4 * wide; ++cell) {
           const Index row = rows[cell % 4];
-          correlations_[row * n + column + cell / 4] =
-              correlations_[(column + cell / 4) * n + row] =
-                  (sums[cell] * (1 / static_cast<double>(arrays))).max(0);
+          const Index column = columns[cell / 4];
+          correlations[row * n + column] = correlations[column * n + row] =
+              (sums[cell] * share).max(0);
         }
       }
     }
-    for (Index probe = 0; probe < n; ++probe) correlations_[probe * (n + 1)] = 1;
+    for (Index probe = 0; probe < n; ++probe) correlations[probe * (n + 1)] = 1;
   }
 
   /// Sets u = L / P, and returns q = u . L.
   Lanes update_ratios() {
-    for (Index probe = 0; probe < probes_; ++probe)
-      ratios_[probe] = loadings_[probe] / noise_[probe];
-    return dot(ratios_, loadings_.data());
+    Lanes information = Lanes::Zero();
+    const Lanes* loading = loadings_.data();
+    for (const Lanes* noise = noise_.data(); Lanes & ratio : ratios_) {
+      ratio = *loading / *noise++;
+      information += ratio * *loading++;
+    }
+    return information;
   }
 
   /// Sets g, the covariances of x and z, and returns E, the second moment of z.
   Lanes expect_gaussian(const Lanes& information) {
+    // The products are with u, so that they need not wait for the variance.
     const Lanes variance = (1 + information).inverse();
-    for (Index probe = 0; probe < probes_; ++probe) regression_[probe] = ratios_[probe] * variance;
-    // Four sums at a time do not wait for each other. The last rows may be done twice.
-    for (Index top = 0; top < probes_; top += 4) {
-      const std::array<Index, 4> rows = four_rows(top);
+    const Index n = probes_;
+    const Lanes* const ratios = ratios_.data();
+    Lanes* const regression = regression_.data();
+    Lanes* const covariances = covariances_.data();
+    Lanes moment = variance;
+    for (Index top = 0; top < n; top += 4) {
+      const std::array<Index, 4> rows = four_from(top);
       std::array<Lanes, 4> sums{Lanes::Zero(), Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
       const Lanes* column = correlations_.data();
-      for (const Lanes& weight : regression_) {
+      for (Index probe = 0; probe < n; ++probe, column += n) {
 #pragma GCC unroll 4
-        for (int row = 0; row < 4; ++row) sums[row] += weight * column[rows[row]];
-        column += probes_;
+        for (int row = 0; row < 4; ++row) sums[row] += ratios[probe] * column[rows[row]];
       }
 #pragma GCC unroll 4
-      for (int row = 0; row < 4; ++row) covariances_[rows[row]] = sums[row];
+      for (int row = 0; row < 4; ++row) {
+        if (top + row == n) break;
+        const Lanes covariance = covariances[top + row] = variance * sums[row];
+        moment += covariance * (regression[top + row] = variance * ratios[top + row]);
+      }
     }
-    return variance + dot(regression_, covariances_.data());
+    return moment;
   }
 
   void start_spreads() {
@@ -168,20 +188,22 @@ class FactorModel {
 
   /// Returns the relative change in the noise.
   Lanes maximise(const Lanes& moment) {
+    // Vector stores may alias anything, so members would be read again after each one.
+    const double mu = options_.mu;
+    const double precision = precision_;
+    const Lanes* covariance = covariances_.data();
+    Lanes* loadings = loadings_.data();
     Lanes change = Lanes::Zero();
     Lanes largest = Lanes::Zero();
-    for (Index probe = 0; probe < probes_; ++probe) {
-      const Lanes& old = noise_[probe];
-      const Lanes pull = old * precision_;
+    for (Lanes& old : noise_) {
+      const Lanes pull = old * precision;
       // The floor also keeps collapsing loadings from becoming slow, subnormal numbers.
-      const Lanes loading =
-          ((covariances_[probe] + pull * options_.mu) / (moment + pull).max(tiny)).max(tiny);
-      loadings_[probe] = loading;
-      const Lanes noise =
-          (1 - covariances_[probe] * loading + pull * loading * (options_.mu - loading)).max(tiny);
+      const Lanes loading = ((*covariance + pull * mu) / (moment + pull).max(tiny)).max(tiny);
+      const Lanes noise = (1 - *covariance++ * loading + pull * loading * (mu - loading)).max(tiny);
       change = change.max((noise - old).abs());
       largest = largest.max(old);
-      noise_[probe] = noise;
+      *loadings++ = loading;
+      old = noise;
     }
     return change / largest;
   }
