@@ -110,6 +110,45 @@ TEST_CASE("the automatic size follows the planted one", "[shaving]") {
   CHECK(size_by(SizeRule::gap) < static_cast<double>(size));
 }
 
+TEST_CASE("along one direction, each round's measure meets its definition", "[shaving]") {
+  const SizeRule rule = GENERATE(SizeRule::excess, SizeRule::gap);
+  const auto data =
+      shaving::simulate({.genes = 400, .samples = 12, .module_size = 20, .effect = 2});
+  const Matrix<double> stack = textbook::prepare(data.copy_number, data.expression);
+  const shaving::Cluster cluster = studies::fit(data, {.size_rule = rule}).clusters.at(0);
+  const Vector<double> along = cluster.projections.rowwise().sum();
+
+  REQUIRE(cluster.rounds.size() > 50);
+  const Indices strongest = descending_order(along.cwiseAbs());
+  for (Index round = 0; round < std::ssize(cluster.rounds); ++round) {
+    const Index genes = cluster.rounds[round].genes;
+    Vector<double> sum = Vector<double>::Zero(stack.cols());
+    double squares = 0;
+    for (const Index gene : std::span(strongest).first(genes)) {
+      REQUIRE(cluster.rounds_survived[gene] > round);
+      sum += std::copysign(1.0, along(gene)) * stack.row(gene).transpose();
+      squares += stack.row(gene).squaredNorm();
+    }
+    const double excess = sum.squaredNorm() / static_cast<double>(genes);
+    const double expected = rule == SizeRule::gap ? excess / squares : excess;
+    REQUIRE_THAT(cluster.rounds[round].measure / expected, near(1, 1e-12));
+    REQUIRE(cluster.rounds_survived[strongest[genes]] <= round);
+  }
+}
+
+TEST_CASE("a shuffle is that of Fisher and Yates, gene by gene, on any threads", "[shaving]") {
+  const shaving::detail::Stack<double> stack{Random(1).normals(2100, 14), 2};
+  Matrix<double> expected = stack.values;
+  Random random(2);
+  for (const Index first : {0, 7}) {
+    for (Index gene = 0; gene < expected.rows(); ++gene) {
+      for (Index last = 6; last > 0; --last)
+        std::swap(expected(gene, first + last), expected(gene, first + random.below(last + 1)));
+    }
+  }
+  CHECK(distance(shuffled_within_rows(stack, Random(2), GENERATE(1, 3)).values, expected) == 0);
+}
+
 TEST_CASE("one matrix is shaved with Hastie's gap statistic", "[shaving]") {
   const auto data = shaving::simulate({.background = Background::noise, .effect = 1.5});
   const auto result =

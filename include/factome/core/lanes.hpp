@@ -20,8 +20,10 @@ using Lanes = Pack<double>;
 inline constexpr Index lane_count = Lanes::SizeAtCompileTime;
 
 /// GCC would load a plain pack again for each use, until the loads set the pace of a loop.
+/// With the narrowest registers it does not.
 template <std::floating_point Scalar>
 [[nodiscard]] Pack<Scalar> load_once(const Scalar* first) {
+  if constexpr (register_bytes == 16) return Pack<Scalar>::Map(first);
   using Register [[gnu::vector_size(register_bytes), gnu::aligned(sizeof(Scalar))]] = Scalar;
   Pack<Scalar> pack;
   *reinterpret_cast<Register*>(pack.data()) = *reinterpret_cast<const volatile Register*>(first);
