@@ -57,7 +57,7 @@ TEST_CASE("q-values count the scores on the noise factors", "[cfa]") {
   REQUIRE(transpose_times(model.columns(), noise.factors).norm() < 1e-12);
 
   const Vector<double> scores = times(data.values, model.estimators().normalized());
-  const Vector<double> pooled = fits.pooled_squares() + scores.cwiseAbs2();
+  const Vector<double> pooled = fits.pooled_squares(fits.all()) + scores.array().square();
   const Vector<double> expected =
       textbook::q_values(scores.cwiseAbs2().cwiseQuotient(pooled),
                          divide_rows(times(data.values, noise.factors).cwiseAbs2(), pooled));
