@@ -65,7 +65,7 @@ inline void write_channels(Run& run, const cfa::Hybridisation& found, const Name
 }
 
 inline void write_factors(Run& run, const cfa::Factors& factors, const Names& ids,
-                          const Names& arrays) {
+                          const Names& arrays, const Execution& execution) {
   io::TableWriter table(run.file("factors.tsv"));
   table.row("factor", "singular_value", "variance_explained", "design_r2", "nuisance_r2", "p",
             "adjusted_p", "confirmed");
@@ -76,23 +76,40 @@ inline void write_factors(Run& run, const cfa::Factors& factors, const Names& id
   }
   table.close();
   io::write_matrix(run.file("loadings.tsv"), factors.loadings, arrays,
-                   numbered("factor", factors.loadings.cols()));
+                   numbered("factor", factors.loadings.cols()), execution);
   io::write_matrix(run.file("scores.tsv"), factors.scores, ids,
-                   numbered("factor", factors.scores.cols()));
+                   numbered("factor", factors.scores.cols()), execution);
+}
+
+/// For each contrast the spots by ascending q, and where that ties by descending |t|.
+inline std::vector<Indices> spots_by_significance(const cfa::Tests& tests, int threads) {
+  std::vector<Indices> orders(tests.q.cols());
+  parallel_each(tests.q.cols(), threads, [&](Index k) {
+    const Indices by_t = descending_order(tests.t.col(k).cwiseAbs());
+    orders[k] = pick(by_t, descending_order(-pick_rows(tests.q.col(k), by_t)));
+  });
+  return orders;
 }
 
 inline void write_tests(Run& run, const cfa::Result& result, const Names& contrasts,
-                        const io::Layout& spots) {
+                        const io::Layout& spots, const Execution& execution) {
   const cfa::Tests& tests = result.tests;
+  const std::vector<Indices> orders = spots_by_significance(tests, execution.threads);
+  const std::vector<tiles::Rows> parts = tiles::split({0, tests.q.size()}, tiles::chunk_rows);
   io::TableWriter table(run.file("tests.tsv"));
   table.row("contrast", "id", "effect", "t", "q", spot_headings(spots));
+  table.parts(std::ssize(parts), execution, [&](Index part, io::TableText& rows) {
+    for (Index row = parts[part].first; row < parts[part].first + parts[part].count; ++row) {
+      const Index k = row / tests.q.rows();
+      const Index spot = orders[k][row % tests.q.rows()];
+      rows.row(contrasts[k], spots.ids[spot], tests.effects(spot, k), tests.t(spot, k),
+               tests.q(spot, k), spot_cells(spots, spot));
+    }
+  });
+  table.close();
+
   Json& summary = run.summary("contrasts") = Json::array();
   for (Index k = 0; k < tests.q.cols(); ++k) {
-    const Indices by_t = descending_order(tests.t.col(k).cwiseAbs());
-    for (const Index spot : pick(by_t, descending_order(-pick_rows(tests.q.col(k), by_t)))) {
-      table.row(contrasts[k], spots.ids[spot], tests.effects(spot, k), tests.t(spot, k),
-                tests.q(spot, k), spot_cells(spots, spot));
-    }
     const auto weights = result.contrasts.col(k);
     summary.push_back({{"contrast", contrasts[k]},
                        {"weights", std::vector<double>(weights.begin(), weights.end())},
@@ -100,7 +117,6 @@ inline void write_tests(Run& run, const cfa::Result& result, const Names& contra
                        {"spread", tests.spread(k)},
                        {"inflation", tests.inflation(k)}});
   }
-  table.close();
 }
 
 inline void write_noise(Run& run, const cfa::Tests& tests, const Names& arrays) {
@@ -163,25 +179,25 @@ inline void write_overlaps(Run& run, const std::vector<cfa::Overlap>& overlaps,
 
 inline void write_cfa_tables(Run& run, const cfa::Result& result, const cfa::Design& design,
                              cfa::Rule rule, const io::Layout& spots, const Names& input_arrays) {
-  run.stage("Writing the tables");
+  const Execution execution = run.execution("Writing the tables");
   Names arrays;
   for (const Indices& replicates : result.arrays)
     arrays.push_back(input_arrays[replicates.front()]);
   const Names lists = list_names(result, design, rule);
   io::write_matrix(run.file("design.tsv"), design.effects, input_arrays, design.effect_names);
-  write_factors(run, result.factors, spots.ids, arrays);
+  write_factors(run, result.factors, spots.ids, arrays, execution);
   if (const cfa::Rotation& rotation = result.rotation; rotation.scores.size() > 0) {
     io::write_matrix(run.file("rotated_loadings.tsv"), rotation.loadings, arrays,
                      design.contrast_names);
     io::write_matrix(run.file("rotated_scores.tsv"), rotation.scores, spots.ids,
-                     design.contrast_names);
+                     design.contrast_names, execution);
     run.summary("congruence") =
         std::vector<double>(rotation.congruence.begin(), rotation.congruence.end());
   }
   if (rule == cfa::Rule::paper) {
     write_selections(run, result, lists, spots);
   } else {
-    write_tests(run, result, lists, spots);
+    write_tests(run, result, lists, spots, execution);
     if (result.tests.q.size() > 0) write_noise(run, result.tests, arrays);
   }
   if (!result.overlaps.empty()) write_overlaps(run, result.overlaps, lists);
