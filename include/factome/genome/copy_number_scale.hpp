@@ -27,15 +27,17 @@ inline void check_copy_scale(std::span<const double> values, CopyScale scale, co
   Index high = 0;
   double least = infinity;
   double most = -infinity;
+  const bool linear = scale == CopyScale::ratio || scale == CopyScale::copies;
   for (const double value : values) {
     if (std::isnan(value)) continue;
+    if (!linear && value < 0 && value != std::rint(value)) return;  // Only log ratios have these.
     ++observed;
     whole += value == std::rint(value) ? 1 : 0;
     high += value > 0.6 ? 1 : 0;
     least = std::min(least, value);
     most = std::max(most, value);
   }
-  if (scale == CopyScale::ratio || scale == CopyScale::copies) {
+  if (linear) {
     if (least < 0) {
       check.fail("holds ", least,
                  ", but ratios and copies are not negative; state the copy number scale as log2");
