@@ -69,6 +69,10 @@ class FactorModel {
  private:
   static constexpr double tiny = 1e-30;
 
+  /// Four rows of so many sums fit the registers.
+  static constexpr int block_columns = has_32_registers ? 4 : 2;
+  using BlockSums = std::array<Lanes, std::size_t{4} * block_columns>;
+
   static void copy_lane(const LaneList& from, Index lane, LaneList& to) {
     for (std::size_t item = 0; item < from.size(); ++item) to[item](lane) = from[item](lane);
   }
@@ -85,37 +89,42 @@ class FactorModel {
     return {first, std::min(first + 1, last), std::min(first + 2, last), std::min(first + 3, last)};
   }
 
-  /// C, without negative entries. Four rows and a few columns at a time share their loads.
+  /// Sums over the arrays, column by column. The probes of a block share their loads.
+  BlockSums sums_of_products(const std::array<Index, 4>& rows,
+                             const std::array<Index, 4>& columns) {
+    BlockSums sums;
+#pragma GCC unroll 16
+    for (Lanes& sum : sums) sum.setZero();
+    for (const Lanes *x = block_.array(0), *end = x + block_.arrays() * probes_; x != end;
+         x += probes_) {
+      std::array<Lanes, block_columns> factors;
+#pragma GCC unroll 4
+      for (int column = 0; column < block_columns; ++column)
+        factors[column] = load_once(x[columns[column]].data());
+#pragma GCC unroll 4
+      for (int row = 0; row < 4; ++row) {
+        const Lanes value = load_once(x[rows[row]].data());
+#pragma GCC unroll 4
+        for (int column = 0; column < block_columns; ++column)
+          sums[4 * column + row] += value * factors[column];
+      }
+    }
+    return sums;
+  }
+
+  /// C, without negative entries.
   void correlate() {
-    constexpr int wide = has_32_registers ? 4 : 2;
     const Index n = probes_;
     const double share = 1 / static_cast<double>(block_.arrays());
-    const Lanes* const first = block_.array(0);
-    const Lanes* const end = first + block_.arrays() * n;
     correlations_.resize(n * n);
     Lanes* const correlations = correlations_.data();
     for (Index top = 0; top < n; top += 4) {
       const std::array<Index, 4> rows = four_from(top);
-      for (Index left = 0; left < rows.back(); left += wide) {
+      for (Index left = 0; left < rows.back(); left += block_columns) {
         const std::array<Index, 4> columns = four_from(left);
-        std::array<Lanes, std::size_t{4} * wide> sums;
+        const BlockSums sums = sums_of_products(rows, columns);
 #pragma GCC unroll 16
-        for (Lanes& sum : sums) sum.setZero();
-        for (const Lanes* x = first; x != end; x += n) {
-          std::array<Lanes, wide> factors;
-#pragma GCC unroll 4
-          for (int column = 0; column < wide; ++column)
-            factors[column] = load_once(x[columns[column]].data());
-#pragma GCC unroll 4
-          for (int row = 0; row < 4; ++row) {
-            const Lanes value = load_once(x[rows[row]].data());
-#pragma GCC unroll 4
-            for (int column = 0; column < wide; ++column)
-              sums[4 * column + row] += value * factors[column];
-          }
-        }
-#pragma GCC unroll 16
-        for (int cell = 0; cell < 4 * wide; ++cell) {
+        for (int cell = 0; cell < 4 * block_columns; ++cell) {
           const Index row = rows[cell % 4];
           const Index column = columns[cell / 4];
           correlations[row * n + column] = correlations[column * n + row] =
@@ -191,19 +200,22 @@ class FactorModel {
     // Vector stores may alias anything, so members would be read again after each one.
     const double mu = options_.mu;
     const double precision = precision_;
-    const Lanes* covariance = covariances_.data();
-    Lanes* loadings = loadings_.data();
+    const Lanes* const covariances = covariances_.data();
+    Lanes* const loadings = loadings_.data();
+    Lanes* const noises = noise_.data();
     Lanes change = Lanes::Zero();
     Lanes largest = Lanes::Zero();
-    for (Lanes& old : noise_) {
-      const Lanes pull = old * precision;
+    for (Index probe = 0, count = probes_; probe < count; ++probe) {
+      const Lanes pull = noises[probe] * precision;
       // The floor also keeps collapsing loadings from becoming slow, subnormal numbers.
-      const Lanes loading = ((*covariance + pull * mu) / (moment + pull).max(tiny)).max(tiny);
-      const Lanes noise = (1 - *covariance++ * loading + pull * loading * (mu - loading)).max(tiny);
-      change = change.max((noise - old).abs());
-      largest = largest.max(old);
-      *loadings++ = loading;
-      old = noise;
+      const Lanes loading =
+          ((covariances[probe] + pull * mu) / (moment + pull).max(tiny)).max(tiny);
+      const Lanes noise =
+          (1 - covariances[probe] * loading + pull * loading * (mu - loading)).max(tiny);
+      change = change.max((noise - noises[probe]).abs());
+      largest = largest.max(noises[probe]);
+      loadings[probe] = loading;
+      noises[probe] = noise;
     }
     return change / largest;
   }
