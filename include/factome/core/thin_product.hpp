@@ -27,27 +27,37 @@ std::array<const Scalar*, Count> column_starts(const MatrixView<Scalar>& matrix,
   return starts;
 }
 
-/// `Left` columns of `left` against `Right` of `right`, in registers, a `Pack` of rows at a time.
+/// The products of each left sequence of packs with each right one, summed lane by lane in
+/// registers. The left runs fastest in the result.
+/// @param end, step Of the packs' places in a sequence, in scalars.
+template <std::floating_point Scalar, std::size_t Left, std::size_t Right>
+[[gnu::always_inline]] inline std::array<Pack<Scalar>, Left * Right> lane_products(
+    const std::array<const Scalar*, Left>& lefts, const std::array<const Scalar*, Right>& rights,
+    Index end, Index step) {
+  std::array<Pack<Scalar>, Left * Right> sums;
+#pragma GCC unroll 25
+  for (std::size_t pair = 0; pair < Left * Right; ++pair) sums[pair].setZero();
+  for (Index place = 0; place < end; place += step) {
+    std::array<Pack<Scalar>, Left> factors;
+#pragma GCC unroll 5
+    for (std::size_t a = 0; a < Left; ++a) factors[a] = load_once(lefts[a] + place);
+#pragma GCC unroll 5
+    for (std::size_t b = 0; b < Right; ++b) {
+      const Pack<Scalar> factor = load_once(rights[b] + place);
+#pragma GCC unroll 5
+      for (std::size_t a = 0; a < Left; ++a) sums[b * Left + a] += factors[a] * factor;
+    }
+  }
+  return sums;
+}
+
+/// `Left` columns of `left` against `Right` of `right`, a `Pack` of rows at a time.
 template <int Left, int Right, std::floating_point Scalar>
 void add_inner_product_block(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                              Index first_left, Index first_right, Eigen::Ref<Matrix<double>>& sum) {
-  const auto lefts = column_starts<Left, Scalar>(left, first_left);
-  const auto rights = column_starts<Right, Scalar>(right, first_right);
-  const Index rows = left.rows();
-  std::array<Pack<Scalar>, std::size_t{Left} * Right> sums;
-#pragma GCC unroll 25
-  for (int pair = 0; pair < Left * Right; ++pair) sums[pair].setZero();
-  for (Index row = 0; row < rows; row += Pack<Scalar>::SizeAtCompileTime) {
-    std::array<Pack<Scalar>, Left> factors;
-#pragma GCC unroll 5
-    for (int a = 0; a < Left; ++a) factors[a] = load_once(lefts[a] + row);
-#pragma GCC unroll 5
-    for (int b = 0; b < Right; ++b) {
-      const Pack<Scalar> factor = load_once(rights[b] + row);
-#pragma GCC unroll 5
-      for (int a = 0; a < Left; ++a) sums[b * Left + a] += factors[a] * factor;
-    }
-  }
+  const auto sums = lane_products(column_starts<Left, Scalar>(left, first_left),
+                                  column_starts<Right, Scalar>(right, first_right), left.rows(),
+                                  Pack<Scalar>::SizeAtCompileTime);
 #pragma GCC unroll 25
   for (int pair = 0; pair < Left * Right; ++pair) {
     const Index a = first_left + pair % Left;

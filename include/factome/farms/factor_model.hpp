@@ -1,6 +1,7 @@
 #pragma once
 #include <array>
 #include <cmath>
+#include <factome/core/thin_product.hpp>
 #include <factome/farms/options.hpp>
 #include <factome/farms/set_block.hpp>
 #include <span>
@@ -69,10 +70,6 @@ class FactorModel {
  private:
   static constexpr double tiny = 1e-30;
 
-  /// Four rows of so many sums fit the registers.
-  static constexpr int block_columns = has_32_registers ? 4 : 2;
-  using BlockSums = std::array<Lanes, std::size_t{4} * block_columns>;
-
   static void copy_lane(const LaneList& from, Index lane, LaneList& to) {
     for (std::size_t item = 0; item < from.size(); ++item) to[item](lane) = from[item](lane);
   }
@@ -89,44 +86,27 @@ class FactorModel {
     return {first, std::min(first + 1, last), std::min(first + 2, last), std::min(first + 3, last)};
   }
 
-  /// Sums over the arrays, column by column. The probes of a block share their loads.
-  BlockSums sums_of_products(const std::array<Index, 4>& rows,
-                             const std::array<Index, 4>& columns) {
-    BlockSums sums;
-#pragma GCC unroll 16
-    for (Lanes& sum : sums) sum.setZero();
-    for (const Lanes *x = block_.array(0), *end = x + block_.arrays() * probes_; x != end;
-         x += probes_) {
-      std::array<Lanes, block_columns> factors;
-#pragma GCC unroll 4
-      for (int column = 0; column < block_columns; ++column)
-        factors[column] = load_once(x[columns[column]].data());
-#pragma GCC unroll 4
-      for (int row = 0; row < 4; ++row) {
-        const Lanes value = load_once(x[rows[row]].data());
-#pragma GCC unroll 4
-        for (int column = 0; column < block_columns; ++column)
-          sums[4 * column + row] += value * factors[column];
-      }
-    }
-    return sums;
-  }
-
-  /// C, without negative entries.
+  /// C, without negative entries. Four rows and two columns at a time share their loads.
   void correlate() {
     const Index n = probes_;
+    const Index step = n * lane_count;
     const double share = 1 / static_cast<double>(block_.arrays());
+    const auto x = [first = block_.array(0)](Index probe) -> const double* {
+      return first[probe].data();
+    };
     correlations_.resize(n * n);
     Lanes* const correlations = correlations_.data();
     for (Index top = 0; top < n; top += 4) {
       const std::array<Index, 4> rows = four_from(top);
-      for (Index left = 0; left < rows.back(); left += block_columns) {
-        const std::array<Index, 4> columns = four_from(left);
-        const BlockSums sums = sums_of_products(rows, columns);
-#pragma GCC unroll 16
-        for (int cell = 0; cell < 4 * block_columns; ++cell) {
-          const Index row = rows[cell % 4];
-          const Index column = columns[cell / 4];
+      for (Index left = 0; left < rows.back(); left += 2) {
+        const auto sums = factome::detail::lane_products(
+            std::array{x(left), x(left + 1)},
+            std::array{x(rows[0]), x(rows[1]), x(rows[2]), x(rows[3])}, block_.arrays() * step,
+            step);
+#pragma GCC unroll 8
+        for (int cell = 0; cell < 8; ++cell) {
+          const Index row = rows[cell / 2];
+          const Index column = left + cell % 2;
           correlations[row * n + column] = correlations[column * n + row] =
               (sums[cell] * share).max(0);
         }
@@ -137,40 +117,29 @@ class FactorModel {
 
   /// Sets u = L / P, and returns q = u . L.
   Lanes update_ratios() {
-    Lanes information = Lanes::Zero();
-    const Lanes* loading = loadings_.data();
-    for (const Lanes* noise = noise_.data(); Lanes & ratio : ratios_) {
-      ratio = *loading / *noise++;
-      information += ratio * *loading++;
-    }
-    return information;
+    for (Index probe = 0; probe < probes_; ++probe)
+      ratios_[probe] = loadings_[probe] / noise_[probe];
+    return dot(ratios_, loadings_.data());
   }
 
   /// Sets g, the covariances of x and z, and returns E, the second moment of z.
   Lanes expect_gaussian(const Lanes& information) {
-    // The products are with u, so that they need not wait for the variance.
     const Lanes variance = (1 + information).inverse();
-    const Index n = probes_;
-    const Lanes* const ratios = ratios_.data();
-    Lanes* const regression = regression_.data();
-    Lanes* const covariances = covariances_.data();
-    Lanes moment = variance;
-    for (Index top = 0; top < n; top += 4) {
+    for (Index probe = 0; probe < probes_; ++probe) regression_[probe] = ratios_[probe] * variance;
+    // Four sums at a time do not wait for each other. The last rows may be done twice.
+    for (Index top = 0; top < probes_; top += 4) {
       const std::array<Index, 4> rows = four_from(top);
       std::array<Lanes, 4> sums{Lanes::Zero(), Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
       const Lanes* column = correlations_.data();
-      for (Index probe = 0; probe < n; ++probe, column += n) {
+      for (const Lanes& weight : regression_) {
 #pragma GCC unroll 4
-        for (int row = 0; row < 4; ++row) sums[row] += ratios[probe] * column[rows[row]];
+        for (int row = 0; row < 4; ++row) sums[row] += weight * column[rows[row]];
+        column += probes_;
       }
 #pragma GCC unroll 4
-      for (int row = 0; row < 4; ++row) {
-        if (top + row == n) break;
-        const Lanes covariance = covariances[top + row] = variance * sums[row];
-        moment += covariance * (regression[top + row] = variance * ratios[top + row]);
-      }
+      for (int row = 0; row < 4; ++row) covariances_[rows[row]] = sums[row];
     }
-    return moment;
+    return variance + dot(regression_, covariances_.data());
   }
 
   void start_spreads() {
@@ -197,25 +166,20 @@ class FactorModel {
 
   /// Returns the relative change in the noise.
   Lanes maximise(const Lanes& moment) {
-    // Vector stores may alias anything, so members would be read again after each one.
-    const double mu = options_.mu;
-    const double precision = precision_;
-    const Lanes* const covariances = covariances_.data();
-    Lanes* const loadings = loadings_.data();
-    Lanes* const noises = noise_.data();
     Lanes change = Lanes::Zero();
     Lanes largest = Lanes::Zero();
-    for (Index probe = 0, count = probes_; probe < count; ++probe) {
-      const Lanes pull = noises[probe] * precision;
+    for (Index probe = 0; probe < probes_; ++probe) {
+      const Lanes& old = noise_[probe];
+      const Lanes pull = old * precision_;
       // The floor also keeps collapsing loadings from becoming slow, subnormal numbers.
       const Lanes loading =
-          ((covariances[probe] + pull * mu) / (moment + pull).max(tiny)).max(tiny);
+          ((covariances_[probe] + pull * options_.mu) / (moment + pull).max(tiny)).max(tiny);
+      loadings_[probe] = loading;
       const Lanes noise =
-          (1 - covariances[probe] * loading + pull * loading * (mu - loading)).max(tiny);
-      change = change.max((noise - noises[probe]).abs());
-      largest = largest.max(noises[probe]);
-      loadings[probe] = loading;
-      noises[probe] = noise;
+          (1 - covariances_[probe] * loading + pull * loading * (options_.mu - loading)).max(tiny);
+      change = change.max((noise - old).abs());
+      largest = largest.max(old);
+      noise_[probe] = noise;
     }
     return change / largest;
   }
