@@ -95,17 +95,17 @@ inline void write_tests(Run& run, const cfa::Result& result, const Names& contra
                         const io::Layout& spots, const Execution& execution) {
   const cfa::Tests& tests = result.tests;
   const std::vector<Indices> orders = spots_by_significance(tests, execution.threads);
-  const std::vector<tiles::Rows> parts = tiles::split({0, tests.q.size()}, tiles::chunk_rows);
   io::TableWriter table(run.file("tests.tsv"));
   table.row("contrast", "id", "effect", "t", "q", spot_headings(spots));
-  table.parts(std::ssize(parts), execution, [&](Index part, io::TableText& rows) {
-    for (Index row = parts[part].first; row < parts[part].first + parts[part].count; ++row) {
-      const Index k = row / tests.q.rows();
-      const Index spot = orders[k][row % tests.q.rows()];
-      rows.row(contrasts[k], spots.ids[spot], tests.effects(spot, k), tests.t(spot, k),
-               tests.q(spot, k), spot_cells(spots, spot));
-    }
-  });
+  table.row_ranges(tests.q.size(), 8192, execution,
+                   [&](Index first, Index end, io::TableText& rows) {
+                     for (Index row = first; row < end; ++row) {
+                       const Index k = row / tests.q.rows();
+                       const Index spot = orders[k][row % tests.q.rows()];
+                       rows.row(contrasts[k], spots.ids[spot], tests.effects(spot, k),
+                                tests.t(spot, k), tests.q(spot, k), spot_cells(spots, spot));
+                     }
+                   });
   table.close();
 
   Json& summary = run.summary("contrasts") = Json::array();

@@ -30,9 +30,10 @@ inline void check_copy_scale(std::span<const double> values, CopyScale scale, co
   const bool linear = scale == CopyScale::ratio || scale == CopyScale::copies;
   for (const double value : values) {
     if (std::isnan(value)) continue;
-    if (!linear && value < 0 && value != std::rint(value)) return;  // Only log ratios have these.
+    const bool is_whole = value == std::rint(value);
+    if (!linear && value < 0 && !is_whole) return;  // Only log ratios have these.
     ++observed;
-    whole += value == std::rint(value) ? 1 : 0;
+    whole += is_whole ? 1 : 0;
     high += value > 0.6 ? 1 : 0;
     least = std::min(least, value);
     most = std::max(most, value);

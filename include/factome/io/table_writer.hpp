@@ -37,13 +37,20 @@ class TableWriter {
         });
   }
 
+  /// As `parts`, for `count` rows: `add_rows(first, end, text)` gets `step` of them at most.
+  void row_ranges(Index count, Index step, const Execution& execution,
+                  const std::function<void(Index, Index, TableText&)>& add_rows) {
+    parts((count + step - 1) / step, execution, [&](Index part, TableText& text) {
+      add_rows(part * step, std::min(count, (part + 1) * step), text);
+    });
+  }
+
   /// A row for each id, with its row of values.
   template <std::floating_point Scalar>
   void rows(const Names& ids, const MatrixView<Scalar>& values, const Execution& execution = {}) {
     const Index step = std::max(Index{8}, 65'536 / (values.cols() + 1));
-    parts((values.rows() + step - 1) / step, execution, [&](Index part, TableText& text) {
-      const Index first = part * step;
-      const Matrix<Scalar> tile = values.middleRows(first, std::min(step, values.rows() - first));
+    row_ranges(values.rows(), step, execution, [&](Index first, Index end, TableText& text) {
+      const Matrix<Scalar> tile = values.middleRows(first, end - first);
       for (Index row = 0; row < tile.rows(); ++row) text.row(ids[first + row], tile.row(row));
     });
   }
