@@ -171,7 +171,7 @@ void add_model_arguments(CLI::App& command, EfaArguments& arguments) {
       "--starts", options.starts,
       "Starts for each set, and as many again for each further minimum that turns up");
   command.add_flag("--no-screen", arguments.no_screen,
-                   "Run every start on all samples, however many they are");
+                   "Run every start on all samples and features, however many they are");
   add_choice<efa::Method>(
       command, "--method", options.integration.method,
       {{"auto", efa::Method::automatic}, {"gauss-hermite", efa::Method::gauss_hermite}},

@@ -71,7 +71,8 @@ template <std::floating_point Scalar>
 Result<Scalar> describe(const Data& data, const Merged& merged, const Options& options,
                         Estimate fitted) {
   const Profiles profiles = profiles_of(data);
-  const Matrix<double> loadings = expand(merged, fitted.coefficients).rightCols(options.factors);
+  const Matrix<double> loadings =
+      expand(merged.kind, data.features, fitted.coefficients).rightCols(options.factors);
   rotate(choose_rotation(options.rotation, loadings, fitted.posterior.scores, profiles,
                          data.informative),
          fitted.coefficients, fitted.posterior);
@@ -79,7 +80,8 @@ Result<Scalar> describe(const Data& data, const Merged& merged, const Options& o
 
   Result<Scalar> result;
   static_cast<Posterior<Scalar>&>(result) = cast<Scalar>(fitted.posterior);
-  result.model = {data.calls.states, expand(merged, fitted.coefficients).cast<Scalar>(),
+  result.model = {data.calls.states,
+                  expand(merged.kind, data.features, fitted.coefficients).cast<Scalar>(),
                   options.weights.cwiseProduct(merged.shares).cast<Scalar>()};
   result.objective = fitted.objective;
   const double without_factors = null_loss(data);

@@ -50,6 +50,8 @@ class LatticeSheet {
     pass.end_sample(grid_);
   }
 
+  [[nodiscard]] Index patches() const { return std::ssize(tiles_); }
+
   void finish(Pass& pass) {
     if (!tiles_.empty()) pass.end_grid(grid_);
   }
@@ -146,12 +148,14 @@ class Lattice {
   void integrate(Pass& pass) {
     const int levels = *std::max_element(levels_.begin(), levels_.end()) + 1;
     while (std::ssize(sheets_) < levels) sheets_.emplace_back(pass);
+    patches_ = 0;
     for (int level = 0; level < levels; ++level) {
       sheets_[level].reset(spacing(level));
       for (const Index sample : pass.data().informative) {
         if (levels_[sample] == level) sheets_[level].integrate(pass, sample, guesses_);
       }
       sheets_[level].finish(pass);
+      patches_ += sheets_[level].patches();
     }
     guesses_ = pass.scores();
   }
@@ -177,6 +181,9 @@ class Lattice {
     }
     return too_coarse;
   }
+
+  /// Those of the last pass, however many samples shared each.
+  [[nodiscard]] Index patches() const { return patches_; }
 
   [[nodiscard]] bool is_at_its_finest() const { return finest_ < finest_allowed; }
 
@@ -211,6 +218,7 @@ class Lattice {
   }
 
   double finest_ = 0.2;
+  Index patches_ = 0;
   std::vector<int> levels_;  ///< For each sample, how often the finest spacing is doubled.
   Matrix<double> guesses_;   ///< The scores of the last pass.
   std::vector<LatticeSheet> sheets_;

@@ -63,12 +63,11 @@ Merged merge_identical(const Calls<Scalar>& calls, const Vector<double>& weights
 }
 
 /// The coefficients of every feature, from those of each kind.
-inline Matrix<double> expand(const Merged& merged, const Matrix<double>& coefficients) {
-  const Index kinds = std::ssize(merged.distinct);
-  const Index features = std::ssize(merged.kind);
+inline Matrix<double> expand(const Indices& kind, Index kinds, const Matrix<double>& coefficients) {
+  const Index features = std::ssize(kind);
   Indices rows(coefficients.rows() / kinds * features);
   for (Index row = 0; row < std::ssize(rows); ++row)
-    rows[row] = row / features * kinds + merged.kind[row % features];
+    rows[row] = row / features * kinds + kind[row % features];
   return pick_rows(coefficients, rows);
 }
 

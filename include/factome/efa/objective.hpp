@@ -14,10 +14,10 @@ namespace factome::efa::detail {
 /// Loss (equation 2) plus penalty, as a function of the flattened coefficients.
 class Objective {
  public:
-  Objective(const Data& data, const Options& options)
+  Objective(const Data& data, const Options& options, int threads = 1)
       : data_(data),
         factors_(options.factors),
-        integrator_(data, factors_, options.integration),
+        integrator_(data, factors_, options.integration, threads),
         precisions_(
             Vector<double>::Constant(factors_ + 1, std::pow(options.penalty.loading_sd, -2))),
         nodes_move_(nodes_move(options.integration, factors_)),

@@ -47,7 +47,7 @@ struct Options {
   Index factors = 2;  ///< Fewer than the samples with data.
   Choice choice = Choice::none;
   Index starts = 5;    ///< For each minimum that turns up; all but the very first are random.
-  bool screen = true;  ///< From 2,000 samples on, try the starts on a part of them first.
+  bool screen = true;  ///< With many samples or features, try the starts on smaller data first.
   Integration integration = {};
   Penalty penalty = {};
   Rotation rotation = Rotation::aberration;

@@ -9,6 +9,7 @@
 #include <factome/efa/expectations.hpp>
 #include <factome/efa/node_mass.hpp>
 #include <factome/efa/node_set.hpp>
+#include <span>
 #include <vector>
 
 namespace factome::efa::detail {
@@ -38,6 +39,22 @@ class Pass {
   // Grids refer to the coefficients.
   Pass(const Pass&) = delete;
   Pass& operator=(const Pass&) = delete;
+
+  /// Takes some samples off another pass, which has begun; see `absorb`.
+  void begin_part_of(const Pass& whole) {
+    begin(whole.coefficients_, whole.derivatives_);
+    loss_ = 0;
+  }
+
+  void absorb(const Pass& part, std::span<const Index> samples) {
+    visited_ += part.visited_;
+    loss_ += part.loss_;
+    expected_ += part.expected_;
+    curvature_ += part.curvature_;
+    for (Index column = 0; column < moments_.cols(); ++column) {
+      for (const Index sample : samples) moments_(sample, column) = part.moments_(sample, column);
+    }
+  }
 
   void begin(const MatrixView<double>& coefficients, Derivatives derivatives) {
     coefficients_ = coefficients;

@@ -1,11 +1,15 @@
 #pragma once
 #include <algorithm>
+#include <bit>
+#include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/quadrature.hpp>
 #include <factome/efa/options.hpp>
 #include <factome/efa/pass.hpp>
 #include <factome/efa/posterior_mode.hpp>
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace factome::efa::detail {
@@ -14,8 +18,9 @@ namespace factome::efa::detail {
 /// or one around each sample's mode.
 class ProductGrid {
  public:
-  ProductGrid(const Pass& pass, const Rule& line, Nodes nodes)
+  ProductGrid(const Pass& pass, const Rule& line, Nodes nodes, int threads = 1)
       : grid_(pass.make_grid()),
+        threads_(threads),
         adaptive_(nodes == Nodes::adaptive),
         modes_(pass.data().calls.samples(), Vector<double>::Zero(pass.factors())) {
     const Index factors = pass.factors();
@@ -35,23 +40,59 @@ class ProductGrid {
   }
 
   void integrate(Pass& pass) {
-    if (adaptive_) {
-      PosteriorMode finder(pass);
-      for (const Index sample : pass.data().informative) {
-        const Matrix<double> scale = finder.find(sample, modes_[sample]);
-        place(pass, adapted_rule(rule_, modes_[sample], scale));
-        visit_all(pass, sample);
-        pass.end_grid(grid_);
-      }
-    } else {
-      place(pass, rule_);
-      for (const Index sample : pass.data().informative) visit_all(pass, sample);
+    const Indices& samples = pass.data().informative;
+    if (!adaptive_) {
+      place(pass, grid_, rule_);
+      for (const Index sample : samples) visit_all(pass, grid_, sample);
       pass.end_grid(grid_);
+    } else if (const Index parts = part_count(pass.data()); parts > 1) {
+      follow_in_parts(pass, parts);
+    } else {
+      follow(pass, grid_, samples);
     }
   }
 
  private:
-  void place(Pass& pass, const Rule& rule) {
+  /// It does not depend on the threads, and so neither do the sums.
+  [[nodiscard]] Index part_count(const Data& data) const {
+    const Index samples = std::ssize(data.informative);
+    const Index work = data.features * samples * rule_.nodes.rows();
+    const Index parts = std::clamp(std::min(work / 2'000'000, samples / 4), Index{1}, Index{16});
+    return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(parts)));
+  }
+
+  /// Gives each sample nodes around its mode.
+  void follow(Pass& pass, Grid& grid, std::span<const Index> samples) {
+    PosteriorMode finder(pass);
+    for (const Index sample : samples) {
+      const Matrix<double> scale = finder.find(sample, modes_[sample]);
+      place(pass, grid, adapted_rule(rule_, modes_[sample], scale));
+      visit_all(pass, grid, sample);
+      pass.end_grid(grid);
+    }
+  }
+
+  void follow_in_parts(Pass& pass, Index parts) {
+    const std::span<const Index> all = pass.data().informative;
+    const auto samples = [&](Index part) {
+      const Index first = part * std::ssize(all) / parts;
+      return all.subspan(first, (part + 1) * std::ssize(all) / parts - first);
+    };
+    std::vector<std::optional<Pass>> passes(threads_);
+    const auto work = [&](Index part, Index slot) {
+      Pass& own = passes[slot].emplace(pass.data(), pass.factors());
+      own.begin_part_of(pass);
+      Grid grid = own.make_grid();
+      follow(own, grid, samples(part));
+    };
+    Index done = 0;
+    parallel_in_order(parts, {threads_}, work, [&](Index slot) {
+      pass.absorb(*passes[slot], samples(done++));
+      return true;
+    });
+  }
+
+  void place(Pass& pass, Grid& grid, const Rule& rule) const {
     Vector<double> centre(pass.factors());
     Matrix<double> offsets = rule.nodes.topRows(padded_nodes_);
     for (Index first = 0; first < rule.nodes.rows(); first += padded_nodes_) {
@@ -59,20 +100,21 @@ class ProductGrid {
         centre(d) = (rule.nodes(first, d) + rule.nodes(first + block_nodes_ - 1, d)) / 2;
         if (first == 0) offsets.col(d).array() -= centre(d);
       }
-      if (first == 0) grid_.reset(offsets);
-      pass.add_block(grid_, centre, [&](Index patch) {
+      if (first == 0) grid.reset(offsets);
+      pass.add_block(grid, centre, [&](Index patch) {
         return Patch::Map(&rule.log_weights(patch * patch_size));
       });
     }
   }
 
-  void visit_all(Pass& pass, Index sample) {
+  static void visit_all(Pass& pass, Grid& grid, Index sample) {
     pass.begin_sample(sample);
-    for (Index patch = 0; patch < grid_.nodes.patches(); ++patch) pass.visit(grid_, patch);
-    pass.end_sample(grid_);
+    for (Index patch = 0; patch < grid.nodes.patches(); ++patch) pass.visit(grid, patch);
+    pass.end_sample(grid);
   }
 
   Grid grid_;
+  int threads_;
   bool adaptive_;
   std::vector<Vector<double>> modes_;  ///< Of each sample, from the last pass.
   Index block_nodes_ = 0;

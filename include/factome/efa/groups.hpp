@@ -1,0 +1,101 @@
+#pragma once
+#include <algorithm>
+#include <factome/core/execution.hpp>
+#include <factome/core/matrix.hpp>
+#include <factome/core/thin_product.hpp>
+#include <factome/efa/calls.hpp>
+#include <factome/efa/data.hpp>
+#include <optional>
+#include <utility>
+
+// The loss is linear in the calls. So features that share their coefficients act as one feature,
+// with their mean calls and their total weight; exactly so, if they lack the same samples.
+
+namespace factome::efa::detail {
+
+inline constexpr Index most_groups = 256;
+
+struct Groups {
+  Indices of_feature;
+  Calls<double> calls;
+  Vector<double> weights;
+  Vector<double> copies;
+};
+
+/// @param of_feature Numbers below `most_groups`. Those that do not occur are passed over.
+inline Groups pooled(const Data& data, Indices of_feature) {
+  Indices numbers(most_groups, -1);
+  Index count = 0;
+  for (Index& group : of_feature) {
+    if (numbers[group] < 0) numbers[group] = count++;
+    group = numbers[group];
+  }
+  Groups groups{{},
+                allocate_calls<double>(data.calls.states, count, data.calls.samples()),
+                Vector<double>::Zero(count),
+                Vector<double>::Zero(count)};
+  for (Index feature = 0; feature < data.features; ++feature) {
+    groups.weights(of_feature[feature]) += data.weights(feature);
+    groups.copies(of_feature[feature]) += data.copies(feature);
+  }
+  groups.calls.aberrant.setZero();
+  Eigen::ArrayXd weights;
+  for (Index sample = 0; sample < data.calls.samples(); ++sample) {
+    data.sample_weights(sample, weights);
+    Vector<double> totals = Vector<double>::Zero(count);
+    for (Index feature = 0; feature < data.features; ++feature)
+      totals(of_feature[feature]) += weights(feature);
+    for (Index group = 0; group < count; ++group)
+      groups.calls.observed(group, sample) = totals(group) > 0;
+    for (Index feature = 0; feature < data.features; ++feature) {
+      if (weights(feature) == 0) continue;
+      const Index group = of_feature[feature];
+      for (Index slot = 0; slot < data.slots; ++slot) {
+        groups.calls.slot(slot)(group, sample) +=
+            weights(feature) / totals(group) * data.calls.slot(slot)(feature, sample);
+      }
+    }
+  }
+  groups.of_feature = std::move(of_feature);
+  return groups;
+}
+
+/// For each feature the centre nearest to its calls. Nothing if cancelled.
+inline std::optional<Indices> nearest_centres(const Data& data, const Calls<double>& centres,
+                                              const Execution& execution) {
+  constexpr Index at_once = 64;
+  Vector<double> squares = Vector<double>::Zero(centres.aberrant.rows());
+  for (const auto& sample : centres.aberrant.colwise()) squares += sample.cwiseAbs2();
+  Vector<double> halves = Vector<double>::Zero(centres.features());
+  for (Index row = 0; row < squares.size(); ++row) halves(row % halves.size()) += squares(row) / 2;
+
+  Indices nearest(data.features);
+  const auto place_some = [&](Index item, Monitor&) {
+    const Index first = item * at_once;
+    const Index count = std::min(at_once, data.features - first);
+    Matrix<double> products = Matrix<double>::Zero(centres.features(), count);
+    for (Index slot = 0; slot < data.slots; ++slot) {
+      products += times_thin(centres.slot(slot),
+                             data.calls.slot(slot).middleRows(first, count).transpose());
+    }
+    for (Index place = 0; place < count; ++place)
+      (products.col(place) - halves).maxCoeff(&nearest[first + place]);
+  };
+  if (!parallel_for((data.features + at_once - 1) / at_once, execution, place_some)) return {};
+  return nearest;
+}
+
+/// A few rounds of k-means, from evenly spaced features. Nothing if cancelled.
+inline std::optional<Groups> group_features(const Data& data, const Execution& execution) {
+  Indices seeds(most_groups);
+  for (Index seed = 0; seed < most_groups; ++seed) seeds[seed] = seed * data.features / most_groups;
+  Groups groups{{}, subset(data.calls, seeds, all_indices(data.calls.samples())), {}, {}};
+  for (int round = 0; round < 3; ++round) {
+    std::optional<Indices> nearest = nearest_centres(data, groups.calls, execution);
+    if (!nearest) return {};
+    groups = pooled(data, std::move(*nearest));
+  }
+  return groups;
+}
+
+}  // namespace factome::efa::detail
