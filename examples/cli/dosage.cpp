@@ -61,10 +61,11 @@ Selection select_tumours(const Cohort& cohort) {
 
 void analyse_pathways(Run& run, DosageArguments& arguments, const Selection& chosen,
                       const std::vector<PlacedSet>& sets, Study& study) {
+  run.stage("Taking the genes' calls");
   const dlmm::Segmentation<double>& calls = study.genes.copy_number;
   const Indices probes = pick(study.cohort.gene_probes, chosen.genes);
   const auto at_genes = [&](const Matrix<double>& values) {
-    return pick(values, probes, chosen.tumours);
+    return pick(values, probes, chosen.tumours, run.threads());
   };
   study.calls = {
       efa::soft_calls(at_genes(calls.loss), at_genes(calls.normal), at_genes(calls.gain)),

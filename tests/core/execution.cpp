@@ -1,4 +1,5 @@
 #include <factome/core/execution.hpp>
+#include <latch>
 #include <set>
 
 #include "support/test.hpp"
@@ -55,17 +56,21 @@ TEST_CASE("an exception from the progress callback cancels all threads, and is p
   CHECK_REFUSED(parallel_for(100, execution, wait), "host's interrupt");
 }
 
-TEST_CASE("a crew does the steps of its owner on the same threads, and passes on a failure",
-          "[execution]") {
-  const factome::detail::Crew crew(3);
+TEST_CASE(
+    "a crew does the steps of its owner, at any depth, on the same threads, and passes on a "
+    "failure",
+    "[execution]") {
+  const factome::detail::Crew crew;
   std::mutex mutex;
   std::set<std::thread::id> threads;
   std::vector<int> visits(40);
   for (int step = 0; step < 200; ++step) {
     parallel_each(20, 3, [&](Index item) {
-      parallel_each(2, 1, [&](Index half) { ++visits[2 * item + half]; });
-      const std::scoped_lock lock(mutex);
-      threads.insert(std::this_thread::get_id());
+      parallel_each(2, 2, [&](Index half) {
+        ++visits[2 * item + half];
+        const std::scoped_lock lock(mutex);
+        threads.insert(std::this_thread::get_id());
+      });
     });
   }
   CHECK(visits == std::vector<int>(40, 200));
@@ -74,35 +79,19 @@ TEST_CASE("a crew does the steps of its owner on the same threads, and passes on
   CHECK_REFUSED(parallel_each(9, 3, fail), "item 0.");
 }
 
-TEST_CASE("items finish in their order, until one says stop", "[execution]") {
-  const Execution execution{GENERATE(1, 4)};
-  Indices slots(execution.threads);
-  Indices finished;
-  CHECK_FALSE(parallel_in_order(
-      1000, execution, [&](Index item, Index slot) { slots[slot] = item; },
-      [&](Index slot) {
-        finished.push_back(slots[slot]);
-        return finished.size() < 300;
-      }));
-  CHECK(finished == all_indices(300));
-}
-
-TEST_CASE("of items in order, the first to fail is reported", "[execution]") {
-  const auto work = [](Index item, Index) {
-    if (item == 2) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    if (item == 3) throw InvalidInput("work 3");
-  };
-  Index finished = 0;
-  const auto finish = [&](Index) { return ++finished < 3 ? true : throw InvalidInput("finish 2"); };
-  const Execution execution{GENERATE(1, 4)};
-  CHECK_REFUSED(parallel_in_order(9, execution, work, finish), "finish 2");
-}
-
-TEST_CASE("the last items share the idle threads", "[execution]") {
-  CHECK(threads_of_item(3, 5, {2}) == 1);
-  CHECK(threads_of_item(4, 5, {2}) == 2);
-  CHECK(threads_of_item(0, 5, {16}) == 3);
-  CHECK(threads_of_item(3, 4, {2}) == 1);
-  CHECK(threads_of_item(3, 5, {16}, 2) == 8);
-  CHECK(threads_of_item(4, 5, {16}, 2) == 16);
+TEST_CASE("a thread that runs out of items helps with the last one, and still reports",
+          "[execution]") {
+  const auto caller = std::this_thread::get_id();
+  std::latch outer_items(2);
+  std::atomic<bool> caller_helps = false;
+  const Execution execution{2, [&](Index, Index) { return !caller_helps; }};
+  CHECK_FALSE(parallel_for(2, execution, [&](Index, Monitor& outer) {
+    outer_items.arrive_and_wait();
+    if (std::this_thread::get_id() == caller) return;
+    parallel_for(2, outer.nested(), [&](Index, Monitor& inner) {
+      if (std::this_thread::get_id() == caller) caller_helps = true;
+      while (inner.proceed()) std::this_thread::yield();
+    });
+  }));
+  CHECK(caller_helps);
 }

@@ -31,3 +31,23 @@ TEST_CASE("a resample's Gram matrix follows from that of all samples", "[shaving
   CHECK(gap(resampled_gram({all.scaling, gram(all.stack.values)}, chosen, part.scaling),
             gram(part.stack.values)) < 1e-10);
 }
+
+TEST_CASE("the Gram matrix follows the stack through a deflation", "[shaving]") {
+  using namespace shaving::detail;
+  const int threads = GENERATE(1, 3);
+  Stack<double> stack{Random(1).normals(30'000, 12), 2};
+  Selection selection;
+  selection.members = {4, 9, 700};
+  selection.signs = Vector<double>{{1, -1, 1}};
+  // The members say nothing about the second block, which must then stay as it is.
+  for (const Index member : selection.members) stack.block(1).row(member).setZero();
+  const Matrix<double> second = stack.block(1);
+  Matrix<double> followed = gram(stack.values);
+
+  const Factor factor = factor_of(stack, selection, threads);
+  const double left = deflate(stack, factor, threads);
+  deflate_gram<double>(followed, factor.profiles);
+  CHECK(gap(followed, gram(stack.values)) < 1e-9);
+  CHECK(gap(stack.block(1), second) == 0);
+  CHECK(std::abs(left - stack.block(0).squaredNorm() / 180'000) < 1e-12);
+}

@@ -23,9 +23,8 @@ inline void write_alike(Run& run, std::span<const MatrixTable> tables, const Nam
   std::vector<Path> paths;
   for (const MatrixTable& table : tables) paths.push_back(run.file(table.file));
   parallel_for(count, execution, [&](Index item, Monitor& monitor) {
-    const Execution share = monitor.nested(threads_of_item(item, count, execution));
     io::write_matrix(paths[item], tables[item].values, tables[item].ids, samples,
-                     count == 1 ? execution : share);
+                     count == 1 ? execution : monitor.nested());
   });
 }
 

@@ -20,15 +20,14 @@ struct Correlation {
   Eigenpairs factors;  ///< The entry of largest magnitude in each vector is positive.
 
   /// Standardised values times `directions`: genes x directions.
-  [[nodiscard]] Matrix<double> project(const Matrix<double>& values,
-                                       const Matrix<double>& directions, int threads) const {
-    return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads)
-        .unpadded(threads);
+  [[nodiscard]] tiles::Padded<double> project(const Matrix<double>& values,
+                                              const Matrix<double>& directions, int threads) const {
+    return tiles::centred_product<double>(values, means, divide_rows(directions, sds), threads);
   }
 
   /// The genes' scores on some factors, with sd 1; zero for an empty factor.
-  [[nodiscard]] Matrix<double> scores(const Matrix<double>& values, const Indices& chosen,
-                                      int threads) const {
+  [[nodiscard]] tiles::Padded<double> scores(const Matrix<double>& values, const Indices& chosen,
+                                             int threads) const {
     Matrix<double> directions = pick_columns(factors.vectors, chosen);
     for (Index place = 0; place < directions.cols(); ++place) {
       const double variance = factors.values(chosen[place]);

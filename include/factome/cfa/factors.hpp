@@ -70,7 +70,8 @@ inline Factors find_factors(const Matrix<double>& values, const Correlation& cor
     (mirrors ? factors.confirmed : factors.noise).push_back(k);
     if (mirrors) scored = std::max(scored, k + 1);
   }
-  factors.scores = correlation.scores(values, all_indices(scored), options.execution.threads);
+  const int threads = options.execution.threads;
+  factors.scores = correlation.scores(values, all_indices(scored), threads).unpadded(threads);
   return factors;
 }
 

@@ -9,6 +9,7 @@
 #include <factome/cfa/replicates.hpp>
 #include <factome/cfa/rotation.hpp>
 #include <factome/cfa/small_matrices.hpp>
+#include <factome/core/crew.hpp>
 #include <factome/core/diagnostics.hpp>
 #include <factome/core/memory.hpp>
 #include <factome/core/pick.hpp>
@@ -167,6 +168,7 @@ inline void restore_genes(const Data& data, Result& result) {
                " keep the intercept, or give normalised ratios");
   }
 
+  const factome::detail::Crew crew;
   Result result;
   Model declared = model_of(design);
   result.arrays =
@@ -205,8 +207,8 @@ inline void restore_genes(const Data& data, Result& result) {
   if (result.selected.size() > 1) {
     Indices strongest = result.factors.noise;
     strongest.resize(std::min(strongest.size(), std::size_t{4}));
-    result.overlaps =
-        overlaps(result.selected, correlation.scores(data.values, strongest, threads));
+    result.overlaps = overlaps(
+        result.selected, correlation.scores(data.values, strongest, threads).unpadded(threads));
   }
   restore_genes(data, result);
   result.diagnostics.stop = Stop::converged;

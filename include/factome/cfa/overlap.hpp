@@ -1,8 +1,8 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
-#include <factome/cfa/paper_rule.hpp>
 #include <factome/core/pick.hpp>
+#include <factome/core/radix_sort.hpp>
 #include <iterator>
 #include <vector>
 
@@ -46,7 +46,8 @@ inline Indices most_extreme(const VectorView<double>& scores, Index count) {
   genes.resize(passed);
   const Vector<double> sizes = pick_rows(scores, genes).cwiseAbs();
   RadixSorter sorter;
-  const double least = sorted_by(sorter, sizes)(passed - count);
+  sorter.sort(span_of(sizes));
+  const double least = sorter.sorted()[passed - count];
   std::erase_if(genes, [&](Index gene) { return std::abs(scores(gene)) < least; });
   return {genes.begin(), genes.end()};
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/cfa/correlation.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <vector>
 
@@ -23,28 +24,21 @@ struct Selection {
 
 namespace detail {
 
-/// Valid until the sorter is used again.
-inline Eigen::Map<Vector<double>> sorted_by(RadixSorter& sorter, const VectorView<double>& values) {
-  sorter.sort(span_of(values));
-  return {sorter.sorted().data(), values.size()};
-}
-
 /// Adds each column, sorted, to `sum`, along with a constant.
-inline void add_sorted(Matrix<double> scores, int threads, Vector<double>& sum) {
-  const Index workers = std::min(scores.cols(), thread_count(threads));
-  parallel_each(workers, threads, [&](Index worker) {
-    RadixSorter sorter;
-    for (Index factor = worker; factor < scores.cols(); factor += workers) {
-      // Far from zero doubles are evenly spaced, and sort twice as fast by their leading bits.
-      auto column = scores.col(factor);
-      column.array() += 3 * column.cwiseAbs().maxCoeff();
-      column = sorted_by(sorter, column);
-    }
-  });
-  tiles::for_each_chunk(scores.rows(), threads, [&](tiles::Rows rows) {
-    for (const auto& column : scores.colwise())
-      sum.segment(rows.first, rows.count) += column.segment(rows.first, rows.count);
-  });
+/// @param sorters One for each slot.
+inline void add_sorted(tiles::Padded<double> scores, int threads, std::vector<RadixSorter>& sorters,
+                       Vector<double>& sum) {
+  const auto sort = [&](Index factor, Index slot) {
+    // Far from zero doubles are evenly spaced, and sort twice as fast by their leading bits.
+    auto column = scores.values.col(factor).head(scores.rows);
+    column.array() += 3 * column.cwiseAbs().maxCoeff();
+    sorters[slot].sort({column.data(), column.data() + scores.rows});
+  };
+  const auto add = [&](Index slot) {
+    sum += Vector<double>::Map(sorters[slot].sorted().data(), scores.rows);
+    return true;
+  };
+  parallel_in_order(scores.values.cols(), {threads}, {.work = sort, .finish = add});
 }
 
 /// The scores of the noise factors, sorted, averaged by rank and standardised.
@@ -52,11 +46,12 @@ inline Vector<double> noise_curve(const Matrix<double>& values, const Correlatio
                                   const Indices& noise, int threads) {
   Vector<double> curve = Vector<double>::Zero(values.rows());
   // A few factors at a time, since all their scores are as large as the data.
-  const Index at_once = std::max(Index{5}, values.cols() / 25 * 5);
+  const Index at_once = std::max(Index{5}, values.cols() / 15 * 5);
+  std::vector<RadixSorter> sorters(slot_count(threads));
   for (const tiles::Rows part : tiles::split({0, std::ssize(noise)}, at_once)) {
     const auto first = noise.begin() + part.first;
     const Indices chosen(first, first + part.count);
-    add_sorted(correlation.scores(values, chosen, threads), threads, curve);
+    add_sorted(correlation.scores(values, chosen, threads), threads, sorters, curve);
   }
   curve.array() -= curve.mean();
   return curve.normalized() * std::sqrt(static_cast<double>(curve.size() - 1));
@@ -65,10 +60,10 @@ inline Vector<double> noise_curve(const Matrix<double>& values, const Correlatio
 /// Selects from the first score on either side that lies 1 beyond the curve.
 inline Selection select_extremes(const VectorView<double>& scores, const Vector<double>& curve) {
   RadixSorter sorter;
-  const auto sorted = sorted_by(sorter, scores);
+  sorter.sort(span_of(scores));
   Selection selection;
   for (Index rank = 0; rank < curve.size(); ++rank) {
-    const double score = sorted(rank);
+    const double score = sorter.sorted()[rank];
     if (score < 0 && score - curve(rank) <= -1) selection.low = score;
     if (score > 0 && score - curve(rank) >= 1) selection.high = std::min(selection.high, score);
   }

@@ -41,7 +41,7 @@ inline std::optional<Rotation> rotate(const Matrix<double>& values, const Correl
     directions.col(contrast) /= sd;
     rotation.loadings.col(contrast) /= sd;
   }
-  rotation.scores = correlation.project(values, directions, threads);
+  rotation.scores = correlation.project(values, directions, threads).unpadded(threads);
   return rotation;
 }
 

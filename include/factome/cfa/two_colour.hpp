@@ -48,7 +48,7 @@ inline Channel remove_common_factor(Matrix<double>& logs, int threads) {
   const double variance = correlation.factors.values(0);
   Vector<double> direction = correlation.factors.vectors.col(0);
   if (direction.sum() < 0) direction *= -1;
-  const Matrix<double> common = correlation.project(logs, direction, threads);
+  const Matrix<double> common = correlation.project(logs, direction, threads).unpadded();
   parallel_each(logs.cols(), threads, [&](Index array) {
     logs.col(array) =
         (logs.col(array).array() - correlation.means(array)) / correlation.sds(array) -

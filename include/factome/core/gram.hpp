@@ -15,13 +15,11 @@ template <std::floating_point Scalar>
   // The fewest rows that outweigh a sum of their own.
   const Index length = std::clamp(round_up(4 * size, tiles::tile_rows<float>),
                                   tiles::tile_rows<float>, tiles::chunk_rows);
-  // A lone chunk is shared out by columns.
-  const int sharing = tall.rows() > length ? 1 : threads;
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     tiles::for_each_tile(tall, centres, chunk, [&](tiles::Rows, const MatrixView<Scalar>& tile) {
       tiles::add_inner_products<Scalar>(
           tile, tile, sum, tiles::Part::lower,
-          threads_for(tile.size() * size / 2, tiles::product_grain, sharing));
+          threads_for(tile.size() * size / 2, tiles::product_grain, threads));
     });
   };
   Matrix<double> product = tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size),

@@ -74,7 +74,7 @@ class Lanczos {
 /// Nothing where a full decomposition is the cheaper or the safer way.
 inline std::optional<Eigenpairs> lanczos_eigen(const Matrix<double>& matrix, Index count) {
   const Index size = matrix.rows();
-  if (size < 200 || count < 1 || 6 * count > size) return std::nullopt;
+  if (size < 200 || count < 1 || 8 * count > size) return std::nullopt;
   Lanczos search(matrix, Matrix<double>(size, 0), size / 2);
   for (Index steps = count + 16; steps <= size / 2; steps += std::max(Index{16}, steps / 4)) {
     if (!search.advance_to(steps)) return std::nullopt;

@@ -65,6 +65,18 @@ struct Rows {
   return chunks;
 }
 
+/// Chunks that get shorter in pairs, so that threads end together and yet leave few sums to add.
+[[nodiscard]] inline std::vector<Rows> tapering_chunks(Index rows, Index longest) {
+  constexpr Index step = 2 * strip_rows<float>;
+  std::vector<Rows> chunks;
+  for (Index done = 0; done < rows;) {
+    const Index length = std::clamp((rows - done) / 3 / step * step, step, longest);
+    for (int twin = 0; twin < 2 && done < rows; ++twin, done += length)
+      chunks.push_back({done, std::min(length, rows - done)});
+  }
+  return chunks;
+}
+
 /// Calls `work` for each chunk of so many rows, in parallel.
 inline void for_each_chunk(Index rows, int threads, const std::function<void(Rows)>& work,
                            Index length = chunk_rows) {
@@ -74,11 +86,9 @@ inline void for_each_chunk(Index rows, int threads, const std::function<void(Row
 
 /// `zero` plus what `add(chunk, sum)` adds to `sum` for each chunk of rows. The chunks are added in
 /// order, so the result is the same on any number of threads.
-inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, int threads,
-                                      const std::function<void(Rows, Matrix<double>&)>& add,
-                                      Index length = chunk_rows) {
-  const std::vector<Rows> chunks = even_chunks(rows, length);
-
+inline Matrix<double> sum_over_chunks(const std::vector<Rows>& chunks, const Matrix<double>& zero,
+                                      int threads,
+                                      const std::function<void(Rows, Matrix<double>&)>& add) {
   // Starting threads takes time, so a wave is as long as its sums fit in a few megabytes.
   // It gives every thread as many chunks.
   const Index workers = thread_count(threads);
@@ -94,6 +104,13 @@ inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, in
     for (Index part = 0; part < wave.count; ++part) total += parts[part];
   }
   return total;
+}
+
+/// The same for even chunks of at most `length` rows.
+inline Matrix<double> sum_over_chunks(Index rows, const Matrix<double>& zero, int threads,
+                                      const std::function<void(Rows, Matrix<double>&)>& add,
+                                      Index length = chunk_rows) {
+  return sum_over_chunks(even_chunks(rows, length), zero, threads, add);
 }
 
 /// Room for a tile of any part of `rows`.

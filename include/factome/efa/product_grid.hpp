@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <factome/core/execution.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/quadrature.hpp>
@@ -78,7 +79,7 @@ class ProductGrid {
       const Index first = part * std::ssize(all) / parts;
       return all.subspan(first, (part + 1) * std::ssize(all) / parts - first);
     };
-    std::vector<std::optional<Pass>> passes(threads_);
+    std::vector<std::optional<Pass>> passes(slot_count(threads_));
     const auto work = [&](Index part, Index slot) {
       Pass& own = passes[slot].emplace(pass.data(), pass.factors());
       own.begin_part_of(pass);
@@ -86,10 +87,11 @@ class ProductGrid {
       follow(own, grid, samples(part));
     };
     Index done = 0;
-    parallel_in_order(parts, {threads_}, work, [&](Index slot) {
+    const auto absorb = [&](Index slot) {
       pass.absorb(*passes[slot], samples(done++));
       return true;
-    });
+    };
+    parallel_in_order(parts, {threads_}, {.work = work, .finish = absorb});
   }
 
   void place(Pass& pass, Grid& grid, const Rule& rule) const {

@@ -81,7 +81,7 @@ inline bool add_minima(const Data& data, Index count,
   minima.resize(known + count);
   const bool finished = parallel_for(count, options.execution, [&](Index item, Monitor& monitor) {
     minima[known + item] = descend(data, start(known + item), options, monitor,
-                                   threads_of_item(item, count, options.execution));
+                                   static_cast<int>(thread_count(options.execution)));
   });
   // Only the best needs its posterior, which grows with the samples.
   const Index best = best_of(minima);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <factome/core/bands.hpp>
 #include <factome/core/execution.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/core/radix_sort.hpp>
 #include <factome/farms/intensities.hpp>
 #include <functional>
@@ -85,7 +86,7 @@ inline Vector<double> rank_arrays(Intensities values, Sign sign, const Execution
   const Check check{"farms::normalise_quantiles"};
   check_shape(check, values);
   Vector<double> total = Vector<double>::Zero(values.rows());
-  std::vector<Ranker> rankers(thread_count(execution));
+  std::vector<Ranker> rankers(slot_count(execution.threads));
   const auto rank = [&](Index array, Index slot) {
     check_array(check, values, array, sign);
     const std::span<double> sorted = rankers[slot].rank(column_of(values, array));
@@ -95,7 +96,7 @@ inline Vector<double> rank_arrays(Intensities values, Sign sign, const Execution
     total += Vector<double>::Map(rankers[slot].sorted().data(), total.size());
     return true;
   };
-  if (!parallel_in_order(values.cols(), execution, rank, add)) return {};
+  if (!parallel_in_order(values.cols(), execution, {.work = rank, .finish = add})) return {};
   return total / static_cast<double>(values.cols());
 }
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <atomic>
 #include <concepts>
-#include <exception>
 #include <factome/core/execution.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/io/limits.hpp>
 #include <factome/io/numbers.hpp>
@@ -13,8 +13,8 @@
 #include <string_view>
 #include <vector>
 
-// The numbers of a matrix are parsed in parallel, a batch of lines at a time. In its turn a thread
-// passes on its batch and reads its next, so that the text stays in that thread's cache.
+// The numbers of a matrix are parsed in parallel, a batch of lines at a time. While one thread
+// takes lines from the file, another may pass on a batch.
 
 namespace factome::io::detail {
 
@@ -45,47 +45,34 @@ struct RowBatch {
 template <std::floating_point Scalar>
 void for_each_batch(RowReader& rows, Index lead, Index count, const Execution& execution,
                     const std::function<void(RowBatch<Scalar>&)>& use) {
-  const Index length = std::clamp((Index{1} << 17) / count, Index{8}, Index{8192});
+  const Index length = std::clamp((Index{1} << 16) / count, Index{8}, Index{8192});
   const char separator = rows.separator();
-  // Threads read ahead, but a fault in the lines before must be the one that is reported.
-  std::exception_ptr unreadable;
-  const auto fetch = [&](RowBatch<Scalar>& batch) {
-    try {
-      if (!unreadable) rows.take_lines(length, batch.lines);
-    } catch (const InvalidInput&) {
-      unreadable = std::current_exception();
-    }
-    if (unreadable) batch.lines = {};
-    batch.values.resize(count, batch.lines.size());
-    batch.value_starts.assign(batch.lines.size(), 0);
-  };
-  std::vector<RowBatch<Scalar>> batches(lead > 0 ? thread_count(execution) : 1);
-  Index under_way = 0;
-  for (RowBatch<Scalar>& batch : batches) {
-    fetch(batch);
-    under_way += batch.lines.size() > 0 ? 1 : 0;
-  }
-  const Index most_batches = under_way < std::ssize(batches) ? under_way : max_lines;
-
+  // A file that is read already is too small to repay starting a thread.
+  const int threads = lead > 0 && rows.share_read() < 1 ? execution.threads : 1;
+  std::vector<RowBatch<Scalar>> batches(slot_count(threads));
   std::atomic<Index> thousandths = 0;
+  bool ended = false;
+
   const auto report = [&](Index, Index) {
     return !execution.progress || execution.progress(thousandths, 1000);
   };
+  const auto fetch = [&](Index slot) { rows.take_lines(length, batches[slot].lines); };
   const auto parse = [&](Index, Index slot) {
-    for (Index line = 0; lead > 0 && line < batches[slot].lines.size(); ++line)
-      batches[slot].parse(line, lead, separator);
+    RowBatch<Scalar>& batch = batches[slot];
+    batch.values.resize(count, batch.lines.size());
+    batch.value_starts.assign(batch.lines.size(), 0);
+    for (Index line = 0; lead > 0 && line < batch.lines.size(); ++line)
+      batch.parse(line, lead, separator);
   };
   const auto pass_on = [&](Index slot) {
     RowBatch<Scalar>& batch = batches[slot];
-    use(batch);
+    if (batch.lines.size() > 0) use(batch);
     thousandths = static_cast<Index>(999 * batch.lines.share_read);
-    fetch(batch);
-    under_way -= batch.lines.size() > 0 ? 0 : 1;
-    return under_way > 0;
+    ended = batch.lines.size() == 0 || rows.reached_end_line();
+    return !ended;
   };
-  parallel_in_order(most_batches, {static_cast<int>(batches.size()), report}, parse, pass_on);
-  if (under_way > 0) throw factome::detail::Cancelled();
-  if (unreadable) std::rethrow_exception(unreadable);
+  parallel_in_order(max_lines, {threads, report}, {fetch, parse, pass_on});
+  if (!ended) throw factome::detail::Cancelled();
   if (execution.progress) execution.progress(1, 1);
 }
 

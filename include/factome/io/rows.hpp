@@ -93,11 +93,12 @@ class RowReader {
 
   /// Moves to the next line without splitting it; false at the end.
   bool next_line() {
-    const std::optional<NumberedLine> line = pull();
+    const std::optional<NumberedLine> line = reached_end_line_ ? std::nullopt : pull();
     return line && move_to(line->first, line->second);
   }
 
   /// Takes up to `count` lines, or a few megabytes. `move_to` makes one of them the present line.
+  /// One thread may take lines while another moves to those taken before, and splits them.
   void take_lines(Index count, LineBatch& batch) {
     batch.bytes.clear();
     batch.starts.assign(1, 0);
@@ -109,7 +110,7 @@ class RowReader {
       batch.starts.push_back(batch.bytes.size());
       batch.numbers.push_back(line->second);
     }
-    batch.share_read = lines_.share_read();
+    batch.share_read = share_read();
   }
 
   /// False at or after the line that ends the rows.
@@ -145,6 +146,7 @@ class RowReader {
     return split(line_, separator_, cells);
   }
 
+  [[nodiscard]] double share_read() const { return lines_.share_read(); }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
   [[nodiscard]] Index line() const { return number_; }
@@ -163,7 +165,6 @@ class RowReader {
   using NumberedLine = std::pair<std::string_view, Index>;
 
   std::optional<NumberedLine> pull() {
-    if (reached_end_line_) return std::nullopt;
     if (ahead_.empty()) {
       const auto line = lines_.next();
       return line ? std::optional(NumberedLine{*line, lines_.number()}) : std::nullopt;

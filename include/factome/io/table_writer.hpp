@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <factome/core/execution.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/io/file.hpp>
 #include <factome/io/table_text.hpp>
 #include <functional>
@@ -24,17 +25,16 @@ class TableWriter {
   void parts(Index count, const Execution& execution,
              const std::function<void(Index, TableText&)>& add_rows) {
     flush();
-    std::vector<TableText> texts(thread_count(execution));
-    parallel_in_order(
-        count, execution,
-        [&](Index part, Index slot) {
-          texts[slot].clear();
-          add_rows(part, texts[slot]);
-        },
-        [&](Index slot) {
-          file_.write(texts[slot].bytes());
-          return true;
-        });
+    std::vector<TableText> texts(slot_count(execution.threads));
+    const auto format = [&](Index part, Index slot) {
+      texts[slot].clear();
+      add_rows(part, texts[slot]);
+    };
+    const auto write = [&](Index slot) {
+      file_.write(texts[slot].bytes());
+      return true;
+    };
+    parallel_in_order(count, execution, {.work = format, .finish = write});
   }
 
   /// As `parts`, for `count` rows: `add_rows(first, end, text)` gets `step` of them at most.

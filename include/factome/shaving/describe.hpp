@@ -7,6 +7,7 @@
 #include <factome/shaving/result.hpp>
 #include <factome/shaving/sequence.hpp>
 #include <factome/stats/ranks.hpp>
+#include <utility>
 #include <vector>
 
 // From a selection among the rows of the stack to what the caller is told.
@@ -52,15 +53,18 @@ double correlation_between_blocks(const Blocks<Scalar>& blocks, Index gene) {
 template <std::floating_point Scalar>
 Cluster describe(const Blocks<Scalar>& blocks, const UsedGenes& genes, const Stack<Scalar>& stack,
                  const Setting& setting, const Selection& selection) {
-  const Factor factor = factor_of(stack, selection);
-  const MemberRows rows = member_rows(stack, selection.members);
+  const auto threads = static_cast<int>(thread_count(setting.options.execution));
+  const Factor factor = factor_of(stack, selection, threads);
+  MemberRows rows = member_rows(stack, selection.members, threads);
   Cluster cluster;
   cluster.members = pick(genes.rows, selection.members);
   cluster.signs = selection.signs;
   cluster.correlations.resize(cluster.signs.size());
-  for (Index place = 0; place < cluster.signs.size(); ++place) {
+  // A gene's values lie far apart, so that each costs as much as ten in a pass.
+  const int readers = threads_for(10 * rows.front().size(), pass_grain, threads);
+  parallel_each(cluster.signs.size(), readers, [&](Index place) {
     cluster.correlations(place) = correlation_between_blocks(blocks, cluster.members[place]);
-  }
+  });
   cluster.profiles = factor.profiles;
   cluster.coherence = cluster.variance_explained = Vector<double>::Zero(stack.blocks);
   for (Index block = 0; block < stack.blocks; ++block) {
@@ -72,7 +76,7 @@ Cluster describe(const Blocks<Scalar>& blocks, const UsedGenes& genes, const Sta
     cluster.variance_explained(block) = squares * factor.loadings.col(block).squaredNorm() /
                                         static_cast<double>(stack.genes() * stack.width());
   }
-  cluster.statistic = test_statistic(rows, setting);
+  cluster.statistic = test_statistic(std::move(rows), setting);
   cluster.projections = genes.spread(selection.projections);
   cluster.loadings = genes.spread(factor.loadings);
   cluster.stability = Vector<double>::Constant(genes.total, missing_value<>);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <concepts>
 #include <factome/core/check.hpp>
+#include <factome/core/crew.hpp>
 #include <factome/core/memory.hpp>
 #include <factome/shaving/describe.hpp>
 #include <factome/shaving/options.hpp>
@@ -108,8 +109,8 @@ void add_stability(Result& result, const Blocks<Scalar>& blocks, const UsedGenes
   few.threads = threads_for(at_once, 1, few.threads);
   std::vector<Memberships> runs(result.resamples);
   run_all(result.resamples, few, [&](Index item, Monitor& monitor) {
-    const Execution share =
-        monitor.nested(threads_of_item(item, result.resamples, options.execution, at_once));
+    Execution share = monitor.nested();
+    share.threads = options.execution.threads;
     runs[item] = resample(blocks, genes.rows, whole, options, item, share);
   });
   for (Index number = 0; number < std::ssize(result.clusters); ++number) {
@@ -127,6 +128,7 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   check.at_least("the number of samples", samples, 2);
   check_options(check, options, std::ssize(blocks), samples);
   const auto threads = static_cast<int>(thread_count(options.execution));
+  const factome::detail::Crew crew;
   const UsedGenes genes{usable_genes(check, blocks, threads), blocks.front()->rows()};
   check_genes(check, genes, samples, options);
   const Setting setting = first_setting(check, options);

@@ -18,10 +18,11 @@ namespace factome::shaving::detail {
 using MemberRows = std::vector<Matrix<double>>;
 
 template <std::floating_point Scalar>
-MemberRows member_rows(const Stack<Scalar>& stack, const Indices& members) {
+MemberRows member_rows(const Stack<Scalar>& stack, const Indices& members, int threads = 1) {
   MemberRows rows;
   rows.reserve(stack.blocks);
-  for (Index block = 0; block < stack.blocks; ++block) rows.push_back(stack.rows(members, block));
+  for (Index block = 0; block < stack.blocks; ++block)
+    rows.push_back(stack.rows(members, block, threads));
   return rows;
 }
 
@@ -34,11 +35,21 @@ class BlockCosine {
       : lengths_(rows[0].norm() * rows[1].norm()), rows_(std::move(rows)) {}
 
   /// For many pairings. With more genes than samples, the products of all pairs take less room.
-  [[nodiscard]] BlockCosine tabulated() && {
-    if (rows_[0].rows() <= rows_[0].cols()) return std::move(*this);
-    products_.setZero(rows_[0].cols(), rows_[1].cols());
-    for (Matrix<double>& block : rows_) resize_rows(block, round_up(block.rows(), lane_count));
-    tiles::add_inner_products<double>(rows_[0], rows_[1], products_);
+  [[nodiscard]] BlockCosine tabulated(int threads) && {
+    const Index samples = rows_[0].cols();
+    if (rows_[0].rows() <= samples) return std::move(*this);
+    const Vector<double> zeros = Vector<double>::Zero(samples);
+    const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
+      const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& left) {
+        tiles::for_each_tile<double>(rows_[1], zeros, rows,
+                                     [&](tiles::Rows, const MatrixView<double>& right) {
+                                       tiles::add_inner_products<double>(left, right, sum);
+                                     });
+      };
+      tiles::for_each_tile<double>(rows_[0], zeros, chunk, add_tile);
+    };
+    products_ = tiles::sum_over_chunks(rows_[0].rows(), Matrix<double>::Zero(samples, samples),
+                                       threads, add_chunk);
     rows_.clear();
     return std::move(*this);
   }
@@ -69,10 +80,11 @@ inline double share_explained(const MemberRows& rows, const Matrix<double>& basi
   return total > 0 ? explained / total : 0;
 }
 
-inline double test_statistic(const MemberRows& rows, const Setting& setting) {
+inline double test_statistic(MemberRows rows, const Setting& setting) {
   if (setting.options.supervised()) return share_explained(rows, setting.basis);
   if (rows.size() == 1) return missing_value<>;
-  return BlockCosine(rows)(all_indices(rows.front().cols()));
+  const Indices as_given = all_indices(rows.front().cols());
+  return BlockCosine(std::move(rows))(as_given);
 }
 
 /// The statistic of the cluster that is selected when the samples of the outcome, or else of
@@ -103,9 +115,15 @@ PermutedStatistic by_selecting_again(const Stack<Scalar>& stack, const Setting& 
 template <std::floating_point Scalar>
 PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& setting,
                                  const Selection& observed) {
+  const auto threads = static_cast<int>(thread_count(setting.options.execution));
+  const auto cosine_of = [&](Indices members) {
+    std::sort(members.begin(), members.end());  // Then they are read as they lie.
+    return BlockCosine(member_rows(stack, members, threads)).tabulated(threads);
+  };
   if (!depends_on_pairing(setting.options.procedure)) {
-    return [cosine = BlockCosine(member_rows(stack, observed.members)).tabulated()](
-               const Indices& order, Monitor&) { return cosine(order); };
+    return [cosine = cosine_of(observed.members)](const Indices& order, Monitor&) {
+      return cosine(order);
+    };
   }
   const Matrix<double>& candidates = observed.path.candidates;
   std::vector<BlockCosine> cosines(candidates.cols());
@@ -113,9 +131,7 @@ PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& sett
     const Rule<Scalar> rule = [&](Pool<Scalar>&) {
       return Direction{candidates.col(component), {}};
     };
-    cosines[component] =
-        BlockCosine(member_rows(stack, select(stack, rule, setting, 1, monitor).members))
-            .tabulated();
+    cosines[component] = cosine_of(select(stack, rule, setting, threads, monitor).members);
   });
   return [candidates, cosines = std::move(cosines)](const Indices& order, Monitor&) {
     return cosines[most_coupled(candidates, order)](order);

@@ -1,8 +1,11 @@
 #pragma once
+#include <algorithm>
+#include <array>
 #include <factome/core/execution.hpp>
 #include <factome/core/gram.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/thin_product.hpp>
 #include <factome/shaving/stack.hpp>
 #include <utility>
 
@@ -13,15 +16,24 @@ template <std::floating_point Scalar>
 Matrix<double> project(const MatrixView<Scalar>& rows, Index blocks,
                        const Vector<double>& direction, int threads = 1) {
   const Index width = direction.size() / blocks;
+  constexpr int together = 4;  // Memory delivers several columns at once faster than one.
   Matrix<double> projections(rows.rows(), blocks);
   const auto project_chunk = [&](tiles::Rows chunk) {
     for (Index block = 0; block < blocks; ++block) {
       // Every row goes through the same operations, so that equal rows tie exactly.
       Vector<Scalar> sums = Vector<Scalar>::Zero(chunk.count);
-      for (Index column = block * width; column < (block + 1) * width; ++column) {
-        const Scalar* const values = rows.col(column).data() + chunk.first;
-        const auto weight = static_cast<Scalar>(direction(column));
-        for (Index row = 0; row < chunk.count; ++row) sums(row) += weight * values[row];
+      for (Index done = 0; done < width; done += together) {
+        const auto columns =
+            factome::detail::column_starts<together, Scalar>(rows, block * width + done);
+        std::array<Scalar, together> weights{};
+        for (Index k = 0; k < std::min(Index{together}, width - done); ++k)
+          weights[k] = static_cast<Scalar>(direction(block * width + done + k));
+        for (Index row = 0; row < chunk.count; ++row) {
+          Scalar sum = sums(row);
+#pragma GCC unroll 4
+          for (int k = 0; k < together; ++k) sum += weights[k] * columns[k][chunk.first + row];
+          sums(row) = sum;
+        }
       }
       projections.col(block).segment(chunk.first, chunk.count) = sums.template cast<double>();
     }

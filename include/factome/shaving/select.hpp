@@ -46,13 +46,15 @@ inline Matrix<double> emphasis(const Matrix<double>& basis, double supervision) 
 /// Each block times `small`.
 template <std::floating_point Scalar>
 Stack<Scalar> transformed(const Stack<Scalar>& stack, const Matrix<double>& small, int threads) {
-  Stack<Scalar> product{large_matrix<Scalar>(stack.genes(), stack.blocks * small.cols()),
+  Stack<Scalar> product{large_matrix<Scalar>(stack.genes(), stack.blocks * small.cols(), threads),
                         stack.blocks};
   for (Index block = 0; block < stack.blocks; ++block) {
-    product.block(block) =
-        tiles::centred_product<Scalar>(stack.block(block), Vector<Scalar>::Zero(stack.width()),
-                                       small, threads)
-            .values.topRows(stack.genes());
+    const tiles::Padded<Scalar> part = tiles::centred_product<Scalar>(
+        stack.block(block), Vector<Scalar>::Zero(stack.width()), small, threads);
+    parallel_each(small.cols(), threads_for(part.values.size(), pass_grain, threads),
+                  [&](Index column) {
+                    product.block(block).col(column) = part.values.col(column).head(part.rows);
+                  });
   }
   return product;
 }

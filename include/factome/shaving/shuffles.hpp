@@ -43,10 +43,10 @@ template <std::floating_point Scalar>
 Selection select_with_shuffles(const Stack<Scalar>& stack, Setting& setting,
                                const Execution& execution, Matrix<double> gram) {
   const Options& options = setting.options;
+  const auto threads = static_cast<int>(thread_count(execution));
   Shaved<Scalar> observed;
   std::vector<Path> paths(options.shuffles);
   run_all(options.shuffles + 1, execution, [&](Index item, Monitor& monitor) {
-    const int threads = threads_of_item(item, options.shuffles + 1, execution);
     const Rule<Scalar> rule = rule_of<Scalar>(options.procedure, monitor);
     if (item == options.shuffles) {
       observed = run_loop(stack, rule, setting, threads, monitor, std::move(gram));

@@ -51,22 +51,14 @@ struct Stack {
     return values.middleCols(index * width(), width());
   }
 
-  [[nodiscard]] double sum_of_squares(Index index) const {
-    double sum = 0;
-    for (Index column = 0; column < width(); ++column) {
-      sum += values.col(index * width() + column).squaredNorm();
-    }
-    return sum;
-  }
-
   /// Some rows of one block.
-  [[nodiscard]] Matrix<double> rows(const Indices& chosen, Index index) const {
-    Matrix<double> picked(std::ssize(chosen), width());
-    for (Index column = 0; column < width(); ++column) {
+  [[nodiscard]] Matrix<double> rows(const Indices& chosen, Index index, int threads = 1) const {
+    Matrix<double> picked = large_matrix(std::ssize(chosen), width(), threads);
+    parallel_each(width(), threads_for(picked.size(), pass_grain, threads), [&](Index column) {
       for (Index row = 0; row < picked.rows(); ++row) {
         picked(row, column) = values(chosen[row], index * width() + column);
       }
-    }
+    });
     return picked;
   }
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <factome/core/matrix.hpp>
 #include <factome/core/median.hpp>
@@ -35,13 +36,7 @@ class NullCounter {
 
   /// NaN reaches nothing.
   void count(const VectorView<double>& null, Tally tally) const {
-    std::array<std::uint32_t, 512> room{};
-    for (auto rest = span_of(null); !rest.empty();) {
-      const auto ranks = std::span(room).first(std::min(room.size(), rest.size()));
-      ladder_.at_most(rest.first(ranks.size()), ranks);
-      for (const std::uint32_t rank : ranks) tally(rank) += 1;
-      rest = rest.subspan(ranks.size());
-    }
+    for_each_rank(null, [&](std::uint32_t rank) { tally(rank) += 1; });
   }
 
   /// NaN where the statistic is NaN.
@@ -56,10 +51,24 @@ class NullCounter {
                                permutation_fdr(ladder_.size() - rank + 1, beyond, null_sets));
     }
     by_rank(0) = missing_value<>;
-    return observed_.unaryExpr([&](double value) { return by_rank(ladder_.at_most(value)); });
+    Vector<double> q(observed_.size());
+    double* next = q.data();
+    for_each_rank(observed_, [&](std::uint32_t rank) { *next++ = by_rank(rank); });
+    return q;
   }
 
  private:
+  template <std::invocable<std::uint32_t> Visit>
+  void for_each_rank(const VectorView<double>& values, const Visit& visit) const {
+    std::array<std::uint32_t, 512> room{};
+    for (auto rest = span_of(values); !rest.empty();) {
+      const auto ranks = std::span(room).first(std::min(room.size(), rest.size()));
+      ladder_.at_most(rest.first(ranks.size()), ranks);
+      for (const std::uint32_t rank : ranks) visit(rank);
+      rest = rest.subspan(ranks.size());
+    }
+  }
+
   Vector<double> observed_;
   Ladder ladder_;
 };

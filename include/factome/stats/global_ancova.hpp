@@ -3,6 +3,7 @@
 #include <factome/core/diagnostics.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/gram.hpp>
+#include <factome/core/in_order.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/symmetric_eigen.hpp>
 #include <factome/stats/ancova/design.hpp>
@@ -104,7 +105,7 @@ class AncovaRun {
     constexpr Index chunk = 768;
     const Index draws = options_.permutations;
     Tallies total = Tallies::Zero(4, std::ssize(sets));
-    std::vector<Tallies> tallies(thread_count(options_.execution));
+    std::vector<Tallies> tallies(slot_count(options_.execution.threads));
     result_.sets.resize(sets.size());
     const auto describe = [&](Index set, Monitor&) {
       result_.sets[set] = test_set(columns(sets[set]), pick_rows(genes.extra, sets[set]).sum(),
@@ -118,7 +119,8 @@ class AncovaRun {
       total += tallies[slot];
       return true;
     };
-    return finish(parallel_in_order((draws + chunk - 1) / chunk, options_.execution, tally, add) &&
+    return finish(parallel_in_order((draws + chunk - 1) / chunk, options_.execution,
+                                    {.work = tally, .finish = add}) &&
                   parallel_for(std::ssize(sets), options_.execution, describe));
   }
 

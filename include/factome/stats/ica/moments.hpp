@@ -89,10 +89,6 @@ template <std::floating_point Scalar>
   return {change.sum(), with_loss ? (magnitude - product.log()).sum() : 0};
 }
 
-/// Short, so that no thread waits long for another at the end of each iteration.
-template <std::floating_point Scalar>
-inline constexpr Index moment_chunk_rows = tiles::tile_rows<Scalar>;
-
 template <std::floating_point Scalar>
 Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axes,
                 Contrast contrast, bool with_loss, int threads) {
@@ -114,8 +110,8 @@ Moments moments(const tiles::Padded<Scalar>& whitened, const Matrix<double>& axe
     }
   };
   Matrix<double> means =
-      tiles::sum_over_chunks(whitened.rows, Matrix<double>::Zero(size + 2, components), threads,
-                             add_chunk, moment_chunk_rows<Scalar>);
+      tiles::sum_over_chunks(tiles::tapering_chunks(whitened.rows, tiles::chunk_rows / 2),
+                             Matrix<double>::Zero(size + 2, components), threads, add_chunk);
   means /= static_cast<double>(whitened.rows);
 
   Moments result{means.topRows(size), Vector<double>(components), Vector<double>(components)};

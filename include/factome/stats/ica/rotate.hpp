@@ -18,9 +18,8 @@ Rotation rotate(const tiles::Padded<Scalar>& whitened, const Matrix<double>& sta
   // A thread repays its waiting with some microseconds of work in each iteration.
   const Index work =
       whitened.rows * start.rows() * (options.solver == IcaSolver::deflation ? 1 : start.cols());
-  const Index chunks = std::ssize(tiles::even_chunks(whitened.rows, moment_chunk_rows<Scalar>));
-  threads = threads_for(chunks, 1, threads_for(work, 50'000, threads));
-  const factome::detail::Crew crew(threads);
+  threads = threads_for(work, 50'000, threads);
+  const factome::detail::Crew crew;
   const MomentsAt moments_at = [&](const Matrix<double>& axes) {
     return moments(whitened, axes, options.contrast, options.solver == IcaSolver::picard, threads);
   };
