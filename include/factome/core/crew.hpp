@@ -39,7 +39,7 @@ class Crew {
   /// @param meanwhile Called now and then while others finish. Like `task`, it must not throw.
   static void share(const std::function<void()>& task, Index threads,
                     const std::function<void()>& meanwhile) {
-    Crew unless_there_is_one;
+    const Crew unless_there_is_one;
     Crew& crew = *seat().crew;
     Job job{task, seat().job, threads};
     crew.offer(job);

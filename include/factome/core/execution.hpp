@@ -65,7 +65,7 @@ class Monitor {
   struct Relay {
     Monitor* outer;
 
-    bool operator()(Index, Index) const { return outer->proceed(); }
+    bool operator()(Index /*done*/, Index /*total*/) const { return outer->proceed(); }
   };
 
   const Execution& execution_;
