@@ -90,3 +90,33 @@ TEST_CASE("samples with nodes of their own match a fine grid, on any threads", "
   CHECK(three.run(coefficients, all).loss() == found.loss());
   CHECK(gap(three.last_pass().gradient(), found.gradient()) == 0);
 }
+
+TEST_CASE("a lattice that threads share, by features or by samples, gives the textbook's pass",
+          "[efa]") {
+  const auto [features, samples, factors] =
+      GENERATE(table<Index, Index, Index>({{1100, 100, 1}, {12, 4500, 2}, {30, 4500, 1}}));
+  auto truth = efa::simulate({.features = features,
+                              .samples = samples,
+                              .factors = factors,
+                              .noise = 0.3,
+                              .missing = 0.05});
+  truth.model.weights = weights_with_zeros(features);
+  const Matrix<double>& coefficients = truth.model.coefficients;
+  const efa::detail::Data data(truth.calls, truth.model.weights, Vector<double>::Ones(features));
+  const Rule line = lattice_rule(factors == 1 ? 601 : 71, 6);
+  const auto expected = textbook::e_step(truth.model, truth.calls, product_rule(line, factors));
+  constexpr auto gradient = efa::detail::Derivatives::gradient;
+  efa::detail::Integrator fine(data, factors, line);
+  efa::detail::Integrator one(data, factors, efa::Integration{}, 1);
+  efa::detail::Integrator three(data, factors, efa::Integration{}, 3);
+  one.run_accurately(coefficients);
+  three.run_accurately(coefficients);
+  const efa::detail::Pass& found = one.run(coefficients, gradient);
+
+  CAPTURE(features, samples);
+  CHECK_THAT(found.loss(), near(expected.loss, 1e-4));
+  CHECK(gap(found.scores(), expected.scores) < 1e-4);
+  CHECK(gap(found.gradient(), fine.run(coefficients, gradient).gradient()) < 1e-3);
+  CHECK(three.run(coefficients, gradient).loss() == found.loss());
+  CHECK(gap(three.last_pass().gradient(), found.gradient()) == 0);
+}

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/efa/states.hpp>
@@ -28,6 +29,9 @@ struct Calls {
 };
 
 namespace detail {
+
+/// The calls that a pass must read to repay a thread.
+inline constexpr Index call_grain = 100'000;
 
 inline constexpr double sum_tolerance = 0.01;
 
@@ -191,17 +195,18 @@ template <RealMatrix Codes>
 /// `calls` at the chosen features and samples, in double precision.
 template <std::floating_point Scalar>
 [[nodiscard]] Calls<double> subset(const Calls<Scalar>& calls, const Indices& features,
-                                   const Indices& samples) {
+                                   const Indices& samples, int threads = 1) {
   auto chosen =
       detail::allocate_calls<double>(calls.states, std::ssize(features), std::ssize(samples));
-  for (Index sample = 0; sample < chosen.samples(); ++sample) {
+  threads = threads_for(chosen.aberrant.size(), detail::call_grain, threads);
+  parallel_each(chosen.samples(), threads, [&](Index sample) {
     for (Index feature = 0; feature < chosen.features(); ++feature) {
       chosen.observed(feature, sample) = calls.observed(features[feature], samples[sample]);
       for (Index slot = 0; slot < calls.states.aberrant(); ++slot) {
         chosen.slot(slot)(feature, sample) = calls.slot(slot)(features[feature], samples[sample]);
       }
     }
-  }
+  });
   return chosen;
 }
 

@@ -3,6 +3,7 @@
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
 #include <factome/core/thin_product.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/efa/calls.hpp>
 #include <utility>
 #include <vector>
@@ -58,8 +59,27 @@ struct Data {
   [[nodiscard]] double sample_count() const { return static_cast<double>(informative.size()); }
 
   /// For each row of the calls, the sum over samples of call * (1, scores).
-  [[nodiscard]] Matrix<double> statistics(const MatrixView<double>& scores) const {
-    return with_intercepts(totals, times_thin(calls.aberrant, scores));
+  [[nodiscard]] Matrix<double> statistics(const MatrixView<double>& scores, int threads = 1) const {
+    Matrix<double> sums(calls.aberrant.rows(), scores.cols());
+    const auto sum_rows = [&](tiles::Rows rows) {
+      sums.middleRows(rows.first, rows.count) =
+          times_thin(calls.aberrant.middleRows(rows.first, rows.count), scores);
+    };
+    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), call_grain, threads),
+                          sum_rows, std::max(Index{512}, round_up(sums.rows() / 16, lane_count)));
+    return with_intercepts(totals, sums);
+  }
+
+  /// For each sample, the sum over the rows of the calls of call * that row of `values`.
+  [[nodiscard]] Matrix<double> tilts(const MatrixView<double>& values, int threads) const {
+    Matrix<double> sums(calls.samples(), values.cols());
+    const auto sum_samples = [&](tiles::Rows samples) {
+      sums.middleRows(samples.first, samples.count) =
+          transpose_times_thin(calls.aberrant.middleCols(samples.first, samples.count), values);
+    };
+    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), call_grain, threads),
+                          sum_samples, round_up(1 + call_grain / values.rows(), 16));
+    return sums;
   }
 
   /// Multiplies each feature's rows, in every slot, by that feature's scale.

@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <factome/core/crew.hpp>
 #include <factome/core/order.hpp>
 #include <factome/efa/groups.hpp>
 #include <factome/efa/merge.hpp>
@@ -59,7 +60,8 @@ inline std::vector<Estimate> search_screening_samples(const Data& data, const Op
   Indices part(count);
   for (Index place = 0; place < count; ++place)
     part[place] = data.informative[place * samples / count];
-  const Calls<double> calls = subset(data.calls, all_indices(data.features), part);
+  const Calls<double> calls =
+      subset(data.calls, all_indices(data.features), part, options.execution.threads);
   return finish(data,
                 search_screening_features(Data(calls, data.weights, data.copies), rough(options)),
                 options);
@@ -67,6 +69,7 @@ inline std::vector<Estimate> search_screening_samples(const Data& data, const Op
 
 /// The best minimum over all starts; empty, and marked so, if cancelled.
 inline Estimate estimate(const Data& data, const Options& options) {
+  const factome::detail::Crew crew;
   std::vector<Estimate> minima = search_screening_samples(data, options);
   if (minima.empty()) return {};
   Estimate best = std::move(minima[best_of(minima)]);

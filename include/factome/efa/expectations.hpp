@@ -3,6 +3,7 @@
 #include <array>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
+#include <factome/efa/node_mass.hpp>
 #include <factome/efa/node_set.hpp>
 #include <factome/efa/states.hpp>
 
@@ -19,9 +20,10 @@ class Expectations {
   /// Adds one feature's sums over all nodes of mass * theta_k * x to `expected` (factors + 1 x
   /// slots), and of mass * theta_k ([k = l] - theta_l) * x x' to `curvature` (monomials x pairs),
   /// unless that is empty.
-  void add(const NodeSet& nodes, Index feature, const Matrix<double>& mass,
+  void add(const NodeSet& nodes, Index feature, const NodeMass& masses,
            const Eigen::Ref<Matrix<double>>& expected,
            const Eigen::Ref<Matrix<double>>& curvature) {
+    const Matrix<double>& mass = masses.of_feature(feature, mass_);
     const Index slots = expected.cols();
     const bool with_curvature = curvature.size() > 0;
     const bool steep = !nodes.centre_odds(feature, centre_odds_);
@@ -129,6 +131,7 @@ class Expectations {
     }
   }
 
+  Matrix<double> mass_;
   Matrix<double> centre_odds_;  ///< Blocks x slots.
   Matrix<double> terms_;        ///< Nodes x (slots, then pairs).
 };

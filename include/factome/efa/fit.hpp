@@ -70,7 +70,8 @@ inline Vector<double> rank_correlations(const Matrix<double>& score_ranks,
 template <std::floating_point Scalar>
 Result<Scalar> describe(const Data& data, const Merged& merged, const Options& options,
                         Estimate fitted) {
-  const Profiles profiles = profiles_of(data);
+  const int threads = options.execution.threads;
+  const Profiles profiles = profiles_of(data, threads);
   const Matrix<double> loadings =
       expand(merged.kind, data.features, fitted.coefficients).rightCols(options.factors);
   rotate(choose_rotation(options.rotation, loadings, fitted.posterior.scores, profiles,
@@ -86,9 +87,9 @@ Result<Scalar> describe(const Data& data, const Merged& merged, const Options& o
   result.objective = fitted.objective;
   const double without_factors = null_loss(data);
   result.loss_reduction = (without_factors - result.loss) / data.sample_count();
-  result.kl =
-      (without_factors - cross_entropy(data, fitted.coefficients, fitted.posterior.scores)) /
-      data.counts.dot(data.weights);
+  result.kl = (without_factors -
+               cross_entropy(data, fitted.coefficients, fitted.posterior.scores, threads)) /
+              data.counts.dot(data.weights);
 
   Matrix<double> score_ranks = pick_rows(fitted.posterior.scores, data.informative);
   for (Index factor = 0; factor < options.factors; ++factor) {
@@ -144,8 +145,9 @@ Result<Scalar> fit_checked(const Calls<Stored>& calls, Options options) {
       return fit_distinct<Scalar>(calls, merged, std::move(options));
     }
   }
-  return fit_distinct<Scalar>(subset(calls, merged.distinct, all_indices(calls.samples())), merged,
-                              std::move(options));
+  const Calls<double> distinct =
+      subset(calls, merged.distinct, all_indices(calls.samples()), options.execution.threads);
+  return fit_distinct<Scalar>(distinct, merged, std::move(options));
 }
 
 }  // namespace detail

@@ -23,7 +23,7 @@ struct Groups {
 };
 
 /// @param of_feature Numbers below `most_groups`. Those that do not occur are passed over.
-inline Groups pooled(const Data& data, Indices of_feature) {
+inline Groups pooled(const Data& data, Indices of_feature, int threads = 1) {
   Indices numbers(most_groups, -1);
   Index count = 0;
   for (Index& group : of_feature) {
@@ -39,8 +39,9 @@ inline Groups pooled(const Data& data, Indices of_feature) {
     groups.copies(of_feature[feature]) += data.copies(feature);
   }
   groups.calls.aberrant.setZero();
-  Eigen::ArrayXd weights;
-  for (Index sample = 0; sample < data.calls.samples(); ++sample) {
+  threads = threads_for(data.calls.aberrant.size(), call_grain, threads);
+  parallel_each(data.calls.samples(), threads, [&](Index sample) {
+    Eigen::ArrayXd weights;
     data.sample_weights(sample, weights);
     Vector<double> totals = Vector<double>::Zero(count);
     for (Index feature = 0; feature < data.features; ++feature)
@@ -55,7 +56,7 @@ inline Groups pooled(const Data& data, Indices of_feature) {
             weights(feature) / totals(group) * data.calls.slot(slot)(feature, sample);
       }
     }
-  }
+  });
   groups.of_feature = std::move(of_feature);
   return groups;
 }
@@ -93,7 +94,7 @@ inline std::optional<Groups> group_features(const Data& data, const Execution& e
   for (int round = 0; round < 3; ++round) {
     std::optional<Indices> nearest = nearest_centres(data, groups.calls, execution);
     if (!nearest) return {};
-    groups = pooled(data, std::move(*nearest));
+    groups = pooled(data, std::move(*nearest), execution.threads);
   }
   return groups;
 }

@@ -13,7 +13,7 @@ namespace factome::efa::detail {
 class Integrator {
  public:
   Integrator(const Data& data, Index factors, const Integration& integration, int threads = 1)
-      : pass_(data, factors), threads_(threads), rule_(choose_rule(integration)) {}
+      : pass_(data, factors, threads), rule_(choose_rule(integration)) {}
 
   /// With a fixed grid of any one-dimensional rule.
   Integrator(const Data& data, Index factors, const Rule& line)
@@ -31,8 +31,7 @@ class Integrator {
     if (lattice == nullptr) return false;
     const bool too_coarse = lattice->refine(pass_);
     if (!outgrows(*lattice, too_coarse)) return too_coarse;
-    rule_.emplace<ProductGrid>(pass_, gauss_hermite_rule(adaptive_points), Nodes::adaptive,
-                               threads_);
+    rule_.emplace<ProductGrid>(pass_, gauss_hermite_rule(adaptive_points), Nodes::adaptive);
     return true;
   }
 
@@ -54,7 +53,7 @@ class Integrator {
   [[nodiscard]] AnyRule choose_rule(const Integration& integration) const {
     if (uses_lattice(integration, pass_.factors())) return Lattice(pass_);
     return ProductGrid(pass_, gauss_hermite_rule(points_per_factor(integration, pass_.factors())),
-                       integration.nodes, threads_);
+                       integration.nodes);
   }
 
   /// Thousands of features make posteriors narrow and nearly normal. Samples then share few nodes
@@ -72,7 +71,6 @@ class Integrator {
   }
 
   Pass pass_;
-  int threads_ = 1;
   AnyRule rule_;
 };
 

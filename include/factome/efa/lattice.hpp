@@ -1,140 +1,15 @@
 #pragma once
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdint>
 #include <factome/core/matrix.hpp>
-#include <factome/core/quadrature.hpp>
+#include <factome/efa/lattice_sheet.hpp>
 #include <factome/efa/model.hpp>
 #include <factome/efa/pass.hpp>
 #include <numbers>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace factome::efa::detail {
-
-/// An unbounded lattice of one spacing in one or two dimensions. Its patches (16 nodes in a line,
-/// or 4 x 4) are evaluated when a sample first reaches them.
-class LatticeSheet {
- public:
-  explicit LatticeSheet(const Pass& pass)
-      : grid_(pass.make_grid()),
-        factors_(pass.factors()),
-        side_(factors_ == 1 ? patch_size : 4),
-        cutoff_(9.5 + std::log(pass.data().sample_count() + 40)) {
-    const double half = static_cast<double>(side_ - 1) / 2;
-    unit_offsets_ = product_rule(lattice_rule(side_, half), factors_).nodes;
-  }
-
-  void reset(double spacing) {
-    spacing_ = spacing;
-    tiles_.clear();
-    directory_.clear();
-  }
-
-  /// Climbs from its row of `guesses` to the sample's one peak, and spreads out while the posterior
-  /// matters.
-  void integrate(Pass& pass, Index sample, const Matrix<double>& guesses) {
-    if (tiles_.empty()) grid_.reset(spacing_ * unit_offsets_);
-    pass.begin_sample(sample);
-    Position start{};
-    for (Index d = 0; d < factors_; ++d) start[d] = std::lrint(guesses(sample, d) / patch_width());
-    visit(pass, sample, patch_at(pass, start));
-    for (std::size_t next = 0; next < frontier_.size();) {  // It grows on the way.
-      const Edge edge = frontier_[next++];
-      if (edge.height < pass.peak() - cutoff_) continue;
-      const Index patch = neighbour(pass, edge);
-      if (tiles_[patch].visitor != sample) visit(pass, sample, patch);
-    }
-    frontier_.clear();
-    pass.end_sample(grid_);
-  }
-
-  [[nodiscard]] Index patches() const { return std::ssize(tiles_); }
-
-  void finish(Pass& pass) {
-    if (!tiles_.empty()) pass.end_grid(grid_);
-  }
-
- private:
-  static constexpr Index none = -1;
-
-  using Position = std::array<std::int64_t, 2>;  ///< In patch widths.
-
-  struct Tile {
-    Position position;
-    std::array<Index, 4> neighbours{none, none, none, none};  ///< Down and up along each axis.
-    Index visitor = none;
-  };
-
-  struct Edge {
-    Index patch;
-    int side;
-    double height;
-  };
-
-  [[nodiscard]] double patch_width() const { return spacing_ * static_cast<double>(side_); }
-
-  void visit(Pass& pass, Index sample, Index patch) {
-    tiles_[patch].visitor = sample;
-    const Patch& values = pass.visit(grid_, patch);
-    const auto reach = [&](int side, double height) {
-      if (height >= pass.peak() - cutoff_) frontier_.push_back({patch, side, height});
-    };
-    if (factors_ == 1) {
-      reach(0, values(0));
-      reach(1, values(patch_size - 1));
-    } else {
-      const auto highest = [&](Index first, Index stride) {
-        return std::max({values(first), values(first + stride), values(first + 2 * stride),
-                         values(first + 3 * stride)});
-      };
-      reach(0, highest(0, 4));
-      reach(1, highest(3, 4));
-      reach(2, highest(0, 1));
-      reach(3, highest(12, 1));
-    }
-  }
-
-  Index neighbour(Pass& pass, const Edge& edge) {
-    if (tiles_[edge.patch].neighbours[edge.side] == none) {
-      Position position = tiles_[edge.patch].position;
-      position[edge.side / 2] += edge.side % 2 == 0 ? -1 : 1;
-      const Index found = patch_at(pass, position);
-      tiles_[edge.patch].neighbours[edge.side] = found;
-      tiles_[found].neighbours[edge.side ^ 1] = edge.patch;
-    }
-    return tiles_[edge.patch].neighbours[edge.side];
-  }
-
-  Index patch_at(Pass& pass, const Position& position) {
-    const std::int64_t key = position[1] * (std::int64_t{1} << 32) + position[0];
-    const auto [entry, is_new] = directory_.try_emplace(key, std::ssize(tiles_));
-    if (is_new) {
-      tiles_.push_back({position});
-      Vector<double> centre(factors_);
-      for (Index d = 0; d < factors_; ++d)
-        centre(d) = patch_width() * static_cast<double>(position[d]);
-      pass.add_block(grid_, centre, [&](Index patch) -> Patch {
-        Patch squared_norms = Patch::Zero();
-        for (Index d = 1; d <= factors_; ++d)
-          squared_norms += grid_.nodes.monomial(patch, d).square();
-        return lattice_log_weights(squared_norms, factors_, spacing_);
-      });
-    }
-    return entry->second;
-  }
-
-  Grid grid_;
-  Index factors_;
-  Index side_;
-  double cutoff_;  ///< Nodes this far below a sample's peak hold exp(-cutoff) of its mass.
-  Matrix<double> unit_offsets_;
-  double spacing_ = 0;
-  std::vector<Tile> tiles_;
-  std::unordered_map<std::int64_t, Index> directory_;
-  std::vector<Edge> frontier_;
-};
 
 /// Integrates over one or two factors on lattices that follow the width of the posteriors.
 /// Samples share sheets whose spacings double, so that a narrow posterior does not force its fine
@@ -150,11 +25,9 @@ class Lattice {
     while (std::ssize(sheets_) < levels) sheets_.emplace_back(pass);
     patches_ = 0;
     for (int level = 0; level < levels; ++level) {
-      sheets_[level].reset(spacing(level));
-      for (const Index sample : pass.data().informative) {
-        if (levels_[sample] == level) sheets_[level].integrate(pass, sample, guesses_);
-      }
-      sheets_[level].finish(pass);
+      Indices samples = pass.data().informative;
+      std::erase_if(samples, [&](Index sample) { return levels_[sample] != level; });
+      sheets_[level].integrate(pass, spacing(level), std::move(samples), guesses_);
       patches_ += sheets_[level].patches();
     }
     guesses_ = pass.scores();

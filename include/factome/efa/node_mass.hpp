@@ -37,22 +37,33 @@ class NodeMass {
     }
   }
 
-  /// Valid until the next call.
-  [[nodiscard]] const Matrix<double>& of_feature(Index feature) {
+  /// Adds other samples' mass at the same nodes.
+  void absorb(const NodeMass& other) {
+    total_.topRows(other.nodes_) += other.total_.topRows(other.nodes_);
+    if (other.incomplete_.empty()) return;
+    const Index shift = std::ssize(incomplete_);
+    incomplete_.insert(incomplete_.end(), other.incomplete_.begin(), other.incomplete_.end());
+    for (std::size_t feature = 0; feature < absences_.size(); ++feature) {
+      for (const auto& [begin, end] : other.absences_[feature])
+        absences_[feature].emplace_back(shift + begin, shift + end);
+    }
+  }
+
+  /// @param room Holds the result if some samples lack the feature.
+  [[nodiscard]] const Matrix<double>& of_feature(Index feature, Matrix<double>& room) const {
     if (absences_[feature].empty()) return total_;
-    corrected_ = total_.topRows(nodes_);
+    room = total_.topRows(nodes_);
     for (const auto& [begin, end] : absences_[feature]) {
       for (Index visit = begin; visit < end; ++visit) {
-        Patch::Map(&corrected_(incomplete_[visit].patch * patch_size)) -= incomplete_[visit].values;
+        Patch::Map(&room(incomplete_[visit].patch * patch_size)) -= incomplete_[visit].values;
       }
     }
-    return corrected_;
+    return room;
   }
 
  private:
   Index nodes_ = 0;
   Matrix<double> total_{0, 1};
-  Matrix<double> corrected_;
   std::vector<Visit> incomplete_;  ///< Of the samples that lack any feature.
   std::vector<std::vector<std::pair<Index, Index>>> absences_;  ///< Ranges of `incomplete_`.
 };

@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
 #include <factome/efa/data.hpp>
 #include <factome/efa/states.hpp>
+#include <span>
 
 // The one evaluation of the model at quadrature nodes, whichever rule placed them.
 //
@@ -61,13 +63,14 @@ inline constexpr Index exp_rows = 8;
 
 /// The coefficients of some features, packed feature by feature.
 struct FeatureGroup {
-  const Indices* features = nullptr;
+  std::span<const Index> features;
   Matrix<double> coefficients;
   Index rows = 0;
   Vector<double> centre_odds;
 
-  void assign(const Data& data, const Matrix<double>& all_coefficients, const Indices& chosen) {
-    features = &chosen;
+  void assign(const Data& data, const Matrix<double>& all_coefficients,
+              std::span<const Index> chosen) {
+    features = chosen;
     rows = round_up(std::ssize(chosen) * data.slots, exp_rows);
     if (rows > coefficients.rows()) {
       coefficients.setZero(rows, all_coefficients.cols());
@@ -86,8 +89,9 @@ struct FeatureGroup {
 
 class NodeSet {
  public:
-  NodeSet(const Data& data, const Matrix<double>& coefficients, Index factors)
+  NodeSet(const Data& data, const Matrix<double>& coefficients, Index factors, int threads = 1)
       : data_(data),
+        threads_(threads),
         coefficients_(coefficients),
         centres_(0, factors + 1),
         monomials_(0, monomial_count(factors)) {}
@@ -99,12 +103,16 @@ class NodeSet {
     blocks_ = 0;
     steps_.resize(offsets_.rows(), coefficients_.rows());
     largest_steps_.resize(coefficients_.rows());
-    for (Index row = 0; row < coefficients_.rows(); ++row) {
-      exp_of_product(offsets_, offsets_.rows(), coefficients_.row(row).tail(factors()),
-                     &steps_(0, row));
-      const double largest = steps_.col(row).maxCoeff();
-      largest_steps_(row) = largest < odds_limit ? largest : infinity;
-    }
+    const Index rows = coefficients_.rows();
+    const int parts = threads_for(steps_.size(), 20'000, threads_);
+    parallel_each(parts, parts, [&](Index part) {
+      for (Index row = part * rows / parts; row < (part + 1) * rows / parts; ++row) {
+        exp_of_product(offsets_, offsets_.rows(), coefficients_.row(row).tail(factors()),
+                       &steps_(0, row));
+        const double largest = steps_.col(row).maxCoeff();
+        largest_steps_(row) = largest < odds_limit ? largest : infinity;
+      }
+    });
   }
 
   /// Adds the nodes centre + offsets, as the last patches.
@@ -222,7 +230,7 @@ class NodeSet {
     const Index offset = patch % block_patches() * patch_size;
     const double* const steps = &steps_(offset, 0);
     const double* centre_odds = group.centre_odds.data();
-    const Indices& features = *group.features;
+    const std::span<const Index> features = group.features;
     Patch sum = Patch::Zero();
     for (auto next = features.begin(); next != features.end();) {
       // A run of features shares a logarithm, until the weight changes or the product could
@@ -256,6 +264,7 @@ class NodeSet {
   }
 
   const Data& data_;
+  int threads_;
   const Matrix<double>& coefficients_;
   Matrix<double> offsets_;
   Matrix<double> steps_;  ///< exp(offset . loadings): offsets x rows of the coefficients.

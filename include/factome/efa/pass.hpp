@@ -3,30 +3,17 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/efa/data.hpp>
-#include <factome/efa/expectations.hpp>
-#include <factome/efa/node_mass.hpp>
+#include <factome/efa/grid.hpp>
 #include <factome/efa/node_set.hpp>
 #include <span>
 #include <vector>
 
 namespace factome::efa::detail {
-
-/// Nodes, with what a pass learns about them.
-struct Grid {
-  NodeSet nodes;
-  NodeMass mass;
-  Expectations expectations;
-  std::vector<Patch> baselines;  ///< Log weight - sum of A_j: what all samples have in common.
-
-  void reset(const MatrixView<double>& offsets) {
-    nodes.reset(offsets);
-    mass.clear();
-    baselines.clear();
-  }
-};
 
 enum class Derivatives : std::uint8_t { none, gradient, curvature };
 
@@ -34,7 +21,13 @@ enum class Derivatives : std::uint8_t { none, gradient, curvature };
 /// posterior is baseline + t . z. An integrator chooses the nodes and drives the pass.
 class Pass {
  public:
-  Pass(const Data& data, Index factors) : data_(data), coefficients_(0, factors + 1) {}
+  /// @param threads They share out the features, if there are many.
+  Pass(const Data& data, Index factors, int threads = 1)
+      : data_(data),
+        threads_(threads),
+        coefficients_(0, factors + 1),
+        groups_(1 + (data.features - 1) / group_features),
+        normalisers_(groups_.size()) {}
 
   // Grids refer to the coefficients.
   Pass(const Pass&) = delete;
@@ -61,9 +54,12 @@ class Pass {
     derivatives_ = derivatives;
     visited_ = 0;
     const Matrix<double> weighted = data_.scaled(coefficients_, data_.weights);
-    tilts_ = transpose_times_thin(data_.calls.aberrant, weighted.rightCols(factors()));
+    tilts_ = data_.tilts(weighted.rightCols(factors()), threads_);
     loss_ = -weighted.col(0).dot(data_.totals);
-    all_features_.assign(data_, coefficients_, data_.by_weight);
+    for (Index group = 0; group < std::ssize(groups_); ++group) {
+      const auto [first, count] = share_of_features(group, std::ssize(groups_));
+      groups_[group].assign(data_, coefficients_, std::span(data_.by_weight).subspan(first, count));
+    }
 
     moments_.setZero(data_.calls.samples(), monomial_count(factors()));
     for (Index d = 0; d <= factors(); ++d) moments_.col(monomial_index(factors(), d, d)).setOnes();
@@ -71,82 +67,95 @@ class Pass {
     curvature_.setZero(curvature_rows() * pair_count(data_.slots), data_.features);
   }
 
+  [[nodiscard]] Walk make_walk() const { return {NodeMass(data_.features)}; }
+
   [[nodiscard]] Grid make_grid() const {
-    return {NodeSet(data_, coefficients_, factors()), NodeMass(data_.features), {}, {}};
+    return {make_walk(), NodeSet(data_, coefficients_, factors(), threads_)};
   }
 
   /// Adds a block of nodes; `log_weights(patch)` gives the quadrature weights of each new patch.
   template <std::invocable<Index> LogWeights>
   void add_block(Grid& grid, const VectorView<double>& centre, const LogWeights& log_weights) {
     grid.nodes.add_block(centre);
-    grid.mass.reserve(grid.nodes.patches());
+    grid.walk.mass.reserve(grid.nodes.patches());
     for (Index patch = std::ssize(grid.baselines); patch < grid.nodes.patches(); ++patch) {
-      grid.baselines.emplace_back(log_weights(patch) -
-                                  grid.nodes.log_normaliser(all_features_, patch));
+      parallel_each(std::ssize(groups_), threads_for(data_.features, group_features, threads_),
+                    [&](Index group) {
+                      normalisers_[group] = grid.nodes.log_normaliser(groups_[group], patch);
+                    });
+      Patch& baseline = grid.baselines.emplace_back(log_weights(patch));
+      for (const Patch& normaliser : normalisers_) baseline -= normaliser;
     }
   }
 
-  void begin_sample(Index sample) {
-    sample_ = sample;
-    visits_.clear();
-    peak_ = -infinity;
+  /// Several threads may take different samples from here to `end_sample`, each on its own walk.
+  void begin_sample(Walk& walk, Index sample) const {
+    walk.sample = sample;
+    walk.visits.clear();
+    walk.peak = -infinity;
     if (!data_.missing[sample].empty()) {
-      missing_features_.assign(data_, coefficients_, data_.missing[sample]);
+      walk.missing_features.assign(data_, coefficients_, data_.missing[sample]);
     }
   }
 
   /// Takes a patch into the sample's integral, and returns the log posterior there.
-  const Patch& visit(const Grid& grid, Index patch) {
+  const Patch& visit(Walk& walk, const Grid& grid, Index patch) const {
     Patch values = grid.baselines[patch];
     for (Index factor = 0; factor < factors(); ++factor) {
-      values += tilts_(sample_, factor) * grid.nodes.monomial(patch, factor + 1);
+      values += tilts_(walk.sample, factor) * grid.nodes.monomial(patch, factor + 1);
     }
-    if (!data_.missing[sample_].empty()) {
-      values += grid.nodes.log_normaliser(missing_features_, patch);
+    if (!data_.missing[walk.sample].empty()) {
+      values += grid.nodes.log_normaliser(walk.missing_features, patch);
     }
-    peak_ = std::max(peak_, values.maxCoeff());
-    return visits_.emplace_back(Visit{values, patch}).values;
+    walk.peak = std::max(walk.peak, values.maxCoeff());
+    return walk.visits.emplace_back(Visit{values, patch}).values;
   }
 
-  /// The largest log posterior of the sample so far.
-  [[nodiscard]] double peak() const { return peak_; }
-
-  [[gnu::flatten]] void end_sample(Grid& grid) {
+  [[gnu::flatten]] void end_sample(Walk& walk, const Grid& grid) {
     Patch sum = Patch::Zero();
-    for (Visit& visit : visits_) {
+    for (Visit& visit : walk.visits) {
       // The floor keeps clear of subnormal numbers, which are slow.
-      visit.values = bounded_exp<patch_size>((visit.values - peak_).max(-200));
+      visit.values = bounded_exp<patch_size>((visit.values - walk.peak).max(-200));
       sum += visit.values;
     }
     const double total = sum.sum();
-    visited_ += std::ssize(visits_);
+    walk.visited += std::ssize(walk.visits);
     constexpr Index at_once = 5;  // All the moments of two factors.
     for (Index first = 1; first < moments_.cols(); first += at_once) {
-      const auto sums = grid.nodes.monomial_sums<at_once>(visits_, first);
+      const auto sums = grid.nodes.monomial_sums<at_once>(walk.visits, first);
       for (Index column = first; column < std::min(first + at_once, moments_.cols()); ++column)
-        moments_(sample_, column) = sums[column - first].sum() / total;
+        moments_(walk.sample, column) = sums[column - first].sum() / total;
     }
-    loss_ -= peak_ + std::log(total);
+    walk.loss -= walk.peak + std::log(total);
     if (derivatives_ != Derivatives::none)
-      grid.mass.add(visits_, 1 / total, data_.missing[sample_]);
+      walk.mass.add(walk.visits, 1 / total, data_.missing[walk.sample]);
   }
 
-  /// To be called when no more samples will visit the grid.
+  /// To be called once, when no more samples will visit the grid.
   void end_grid(Grid& grid) {
+    loss_ += grid.walk.loss;
+    visited_ += grid.walk.visited;
     if (derivatives_ == Derivatives::none || grid.baselines.empty()) return;
-    for (Index feature = 0; feature < data_.features; ++feature) {
-      grid.expectations.add(
-          grid.nodes, feature, grid.mass.of_feature(feature),
-          Matrix<double>::Map(expected_.col(feature).data(), factors() + 1, data_.slots),
-          Matrix<double>::Map(curvature_.col(feature).data(), curvature_rows(),
-                              pair_count(data_.slots)));
-    }
+    const int threads = threads_for(data_.features * grid.nodes.patches(), 4000, threads_);
+    const Index shares = threads == 1 ? 1 : 4 * threads;
+    if (std::ssize(grid.expectations) < shares) grid.expectations.resize(shares);
+    parallel_each(shares, threads, [&](Index share) {
+      const auto [first, count] = share_of_features(share, shares);
+      for (Index feature = first; feature < first + count; ++feature) {
+        grid.expectations[share].add(
+            grid.nodes, feature, grid.walk.mass,
+            Matrix<double>::Map(expected_.col(feature).data(), factors() + 1, data_.slots),
+            Matrix<double>::Map(curvature_.col(feature).data(), curvature_rows(),
+                                pair_count(data_.slots)));
+      }
+    });
   }
 
   [[nodiscard]] const Data& data() const { return data_; }
   [[nodiscard]] const Matrix<double>& coefficients() const { return coefficients_; }
   [[nodiscard]] Index factors() const { return coefficients_.cols() - 1; }
   [[nodiscard]] const Matrix<double>& tilts() const { return tilts_; }
+  [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] double loss() const { return loss_; }
 
   [[nodiscard]] double patches_per_sample() const {
@@ -164,7 +173,7 @@ class Pass {
 
   /// Of the loss, in the shape of the coefficients.
   [[nodiscard]] Matrix<double> gradient() const {
-    Matrix<double> excess = data_.statistics(scores());
+    Matrix<double> excess = data_.statistics(scores(), threads_);
     for (Index d = 0; d <= factors(); ++d) {
       for (Index slot = 0, row = 0; slot < data_.slots; ++slot) {
         for (Index feature = 0; feature < data_.features; ++feature, ++row) {
@@ -185,20 +194,25 @@ class Pass {
   }
 
  private:
+  /// The most in a group. The groups do not depend on the threads, and so neither do the sums.
+  static constexpr Index group_features = 256;
+
+  [[nodiscard]] tiles::Rows share_of_features(Index share, Index shares) const {
+    const Index first = share * data_.features / shares;
+    return {first, (share + 1) * data_.features / shares - first};
+  }
+
   [[nodiscard]] Index curvature_rows() const {
     return derivatives_ == Derivatives::curvature ? monomial_count(factors()) : 0;
   }
 
   const Data& data_;
+  int threads_;
   Matrix<double> coefficients_;
   Derivatives derivatives_ = Derivatives::none;
-  Matrix<double> tilts_;  ///< Samples x factors.
-  FeatureGroup all_features_;
-
-  Index sample_ = 0;
-  FeatureGroup missing_features_;
-  std::vector<Visit> visits_;
-  double peak_ = 0;
+  Matrix<double> tilts_;              ///< Samples x factors.
+  std::vector<FeatureGroup> groups_;  ///< Together, all features.
+  std::vector<Patch> normalisers_;    ///< Of each group, at one patch.
 
   Index visited_ = 0;
   double loss_ = 0;

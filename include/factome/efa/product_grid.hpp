@@ -19,9 +19,8 @@ namespace factome::efa::detail {
 /// or one around each sample's mode.
 class ProductGrid {
  public:
-  ProductGrid(const Pass& pass, const Rule& line, Nodes nodes, int threads = 1)
+  ProductGrid(const Pass& pass, const Rule& line, Nodes nodes)
       : grid_(pass.make_grid()),
-        threads_(threads),
         adaptive_(nodes == Nodes::adaptive),
         modes_(pass.data().calls.samples(), Vector<double>::Zero(pass.factors())) {
     const Index factors = pass.factors();
@@ -79,7 +78,7 @@ class ProductGrid {
       const Index first = part * std::ssize(all) / parts;
       return all.subspan(first, (part + 1) * std::ssize(all) / parts - first);
     };
-    std::vector<std::optional<Pass>> passes(slot_count(threads_));
+    std::vector<std::optional<Pass>> passes(slot_count(pass.threads()));
     const auto work = [&](Index part, Index slot) {
       Pass& own = passes[slot].emplace(pass.data(), pass.factors());
       own.begin_part_of(pass);
@@ -91,7 +90,7 @@ class ProductGrid {
       pass.absorb(*passes[slot], samples(done++));
       return true;
     };
-    parallel_in_order(parts, {threads_}, {.work = work, .finish = absorb});
+    parallel_in_order(parts, {pass.threads()}, {.work = work, .finish = absorb});
   }
 
   void place(Pass& pass, Grid& grid, const Rule& rule) const {
@@ -110,13 +109,12 @@ class ProductGrid {
   }
 
   static void visit_all(Pass& pass, Grid& grid, Index sample) {
-    pass.begin_sample(sample);
-    for (Index patch = 0; patch < grid.nodes.patches(); ++patch) pass.visit(grid, patch);
-    pass.end_sample(grid);
+    pass.begin_sample(grid.walk, sample);
+    for (Index patch = 0; patch < grid.nodes.patches(); ++patch) pass.visit(grid.walk, grid, patch);
+    pass.end_sample(grid.walk, grid);
   }
 
   Grid grid_;
-  int threads_;
   bool adaptive_;
   std::vector<Vector<double>> modes_;  ///< Of each sample, from the last pass.
   Index block_nodes_ = 0;

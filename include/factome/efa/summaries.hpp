@@ -15,11 +15,10 @@ struct Profiles {
   Vector<double> contrast;    ///< The weighted mean of P(gain) - P(loss).
 };
 
-inline Profiles profiles_of(const Data& data) {
+inline Profiles profiles_of(const Data& data, int threads = 1) {
   Matrix<double> signs = Matrix<double>::Ones(data.totals.size(), 2);
   signs.col(1).head(-data.calls.states.lowest * data.features).setConstant(-1);
-  const Matrix<double> sums =
-      transpose_times_thin(data.calls.aberrant, data.scaled(signs, data.weights));
+  const Matrix<double> sums = data.tilts(data.scaled(signs, data.weights), threads);
   const Matrix<double> observed = data.over_observed_features(data.weights);
 
   const Vector<double> unknown = Vector<double>::Constant(data.calls.samples(), missing_value<>);
@@ -49,31 +48,35 @@ inline double null_loss(const Data& data) {
 
 /// Equation 3 before it is divided by the number of cells, with each sample at the given scores.
 inline double cross_entropy(const Data& data, const Matrix<double>& coefficients,
-                            const Matrix<double>& scores) {
-  double sum = -data.scaled(coefficients, data.weights).cwiseProduct(data.statistics(scores)).sum();
-
+                            const Matrix<double>& scores, int threads = 1) {
   // The scores serve as nodes, a patch of samples at a time.
-  NodeSet nodes(data, coefficients, scores.cols());
-  FeatureGroup all;
-  FeatureGroup missing;
-  all.assign(data, coefficients, data.by_weight);
-  constexpr Index batch = 4 * patch_size;
-  Matrix<double> offsets = Matrix<double>::Zero(batch, scores.cols());
-  for (Index first = 0; first < scores.rows(); first += batch) {
-    const Index count = std::min(batch, scores.rows() - first);
-    offsets.topRows(count) = scores.middleRows(first, count);
-    nodes.reset(offsets);
-    nodes.add_block(Vector<double>::Zero(scores.cols()));
-    Patch normalisers;
-    for (Index node = 0; node < count; ++node) {
-      if (node % patch_size == 0) normalisers = nodes.log_normaliser(all, node / patch_size);
-      sum += normalisers(node % patch_size);
-      if (data.missing[first + node].empty()) continue;
-      missing.assign(data, coefficients, data.missing[first + node]);
-      sum -= nodes.log_normaliser(missing, node / patch_size)(node % patch_size);
+  const auto add_normalisers = [&](tiles::Rows samples, Matrix<double>& sum) {
+    NodeSet nodes(data, coefficients, scores.cols());
+    FeatureGroup all;
+    FeatureGroup missing;
+    all.assign(data, coefficients, data.by_weight);
+    constexpr Index batch = 4 * patch_size;
+    Matrix<double> offsets = Matrix<double>::Zero(batch, scores.cols());
+    for (const auto [first, count] : tiles::split(samples, batch)) {
+      offsets.topRows(count) = scores.middleRows(first, count);
+      nodes.reset(offsets);
+      nodes.add_block(Vector<double>::Zero(scores.cols()));
+      Patch normalisers;
+      for (Index node = 0; node < count; ++node) {
+        if (node % patch_size == 0) normalisers = nodes.log_normaliser(all, node / patch_size);
+        sum(0) += normalisers(node % patch_size);
+        if (data.missing[first + node].empty()) continue;
+        missing.assign(data, coefficients, data.missing[first + node]);
+        sum(0) -= nodes.log_normaliser(missing, node / patch_size)(node % patch_size);
+      }
     }
-  }
-  return sum;
+  };
+  threads = threads_for(data.calls.aberrant.size(), call_grain, threads);
+  return tiles::sum_over_chunks(scores.rows(), Matrix<double>::Zero(1, 1), threads, add_normalisers,
+                                256)(0) -
+         data.scaled(coefficients, data.weights)
+             .cwiseProduct(data.statistics(scores, threads))
+             .sum();
 }
 
 }  // namespace factome::efa::detail
