@@ -67,11 +67,11 @@ void analyse_pathways(Run& run, DosageArguments& arguments, const Selection& cho
   const auto at_genes = [&](const Matrix<double>& values) {
     return pick(values, probes, chosen.tumours, run.threads());
   };
-  study.calls = {
-      efa::soft_calls(at_genes(calls.loss), at_genes(calls.normal), at_genes(calls.gain)),
-      study.shaved.genes,
-      study.shaved.samples,
-      {}};
+  study.calls = {efa::soft_calls(at_genes(calls.loss), at_genes(calls.normal), at_genes(calls.gain),
+                                 {run.threads()}),
+                 study.shaved.genes,
+                 study.shaved.samples,
+                 {}};
   study.pathways = fit_call_sets(run, study.calls, sets, arguments.pathways);
   study.expression = {study.shaved.expression, study.shaved.genes,
                       all_indices(std::ssize(chosen.tumours)), sets.empty()};

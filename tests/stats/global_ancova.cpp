@@ -57,6 +57,26 @@ TEST_CASE("GlobalANCOVA's F is that of the two regressions, however it is reache
   }
 }
 
+TEST_CASE("a large set is tested alike by its principal axes, on any threads", "[ancova]") {
+  Random random(1);
+  const Matrix<double> tested = random.normals(330, 1);
+  Matrix<double> expression = random.normals(900, 330);
+  expression(899, 329) = missing_value<>;
+  const std::vector<Indices> sets{all_indices(900)};
+  const std::vector<stats::Hypothesis> hypotheses{{sets[0], tested}};
+  const auto whole = stats::global_ancova(expression, tested, sets, {.permutations = 1999});
+  const auto one = stats::global_ancova(expression, hypotheses, {.permutations = 1999});
+  const auto three = stats::global_ancova(expression, hypotheses, {{}, 1999, 1, {.threads = 3}});
+  CHECK(one.sets[0].size == 900);
+  CHECK(one.sets[0].p == whole.sets[0].p);
+  CHECK_THAT(one.sets[0].approximate_p, near(whole.sets[0].approximate_p, 1e-9));
+  CHECK_THAT(one.sets[0].approximate_p, near(one.sets[0].p, 0.04));
+  CHECK(three.filled == 1);
+  CHECK(three.sets[0].p == one.sets[0].p);
+  CHECK(three.sets[0].approximate_p == one.sets[0].approximate_p);
+  CHECK(gap(three.genes[0].error, one.genes[0].error) == 0);
+}
+
 TEST_CASE("GlobalANCOVA counts ties, and has the exact tail for one gene", "[ancova]") {
   const Matrix<double> expression{{1, 2, 3, 7, 8, 10}};
   const auto test =

@@ -114,7 +114,8 @@ inline CallData read_calls(Run& run, const CallFiles& files, const std::string& 
   }
 
   try {
-    data.calls = hard ? efa::hard_calls(values.front()) : efa::soft_calls(values, states);
+    data.calls =
+        hard ? efa::hard_calls(values.front()) : efa::soft_calls(values, states, {run.threads()});
   } catch (const InvalidCell& cell) {
     Check{text(origin, ':', first.lines[rows[cell.feature()]])}.fail(
         "at feature \"", data.features.ids[cell.feature()], "\", sample \"",

@@ -1,12 +1,12 @@
 #pragma once
 #include <atomic>
+#include <concepts>
 #include <exception>
 #include <factome/core/crew.hpp>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
 #include <functional>
 #include <mutex>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -31,7 +31,8 @@ namespace detail {
 
 class OrderedRun {
  public:
-  OrderedRun(const OrderedSteps& steps, Index slots) : steps_(steps), waiting_(slots) {
+  OrderedRun(const OrderedSteps& steps, Index slots)
+      : steps_(steps), failures_(slots), waiting_(slots, none) {
     for (Index slot = slots - 1; slot >= 0; --slot) free_slots_.push_back(slot);
   }
 
@@ -41,38 +42,35 @@ class OrderedRun {
     };
     Crew::help_until([&] { return may_begin() || !monitor.proceed(); });
     if (!may_begin()) return;
-    Outcome outcome{take_slot(), {}};
-    outcome.attempt([&] {
-      if (steps_.begin) steps_.begin(outcome.slot);
-    });
+    const Index own = take_slot();
+    if (steps_.begin) attempt(own, [&] { steps_.begin(own); });
     ++begun_;
     Crew::announce();
-    outcome.attempt([&] { steps_.work(item, outcome.slot); });
+    attempt(own, [&] { steps_.work(item, own); });
 
-    for (auto next = hand_in(item, std::move(outcome)); next; next = after(*next)) {
+    for (Index slot = hand_in(item, own); slot != none; slot = next_after(slot)) {
       bool proceed = false;
-      next->attempt([&] { proceed = steps_.finish(next->slot); });
+      attempt(slot, [&] { proceed = steps_.finish(slot); });
       if (proceed) continue;
       monitor.cancel();
       Crew::announce();
-      if (next->failure) std::rethrow_exception(next->failure);
+      if (failures_[slot]) std::rethrow_exception(failures_[slot]);
       return;
     }
   }
 
  private:
-  struct Outcome {
-    Index slot;
-    std::exception_ptr failure;  ///< It waits its turn too, since an earlier item may yet fail.
+  static constexpr Index none = -1;
 
-    void attempt(const std::function<void()>& step) {
-      try {
-        if (!failure) step();
-      } catch (...) {
-        failure = std::current_exception();
-      }
+  /// A failure waits its turn too, since an earlier item may yet fail.
+  template <std::invocable Step>
+  void attempt(Index slot, const Step& step) {
+    try {
+      if (!failures_[slot]) step();
+    } catch (...) {
+      failures_[slot] = std::current_exception();
     }
-  };
+  }
 
   /// The slot that was freed last is most likely in this thread's cache.
   Index take_slot() {
@@ -82,27 +80,28 @@ class OrderedRun {
     return slot;
   }
 
-  /// Returns the outcome if its turn has come. If not, whoever finishes the item before takes it.
-  std::optional<Outcome> hand_in(Index item, Outcome outcome) {
+  /// Returns the slot if its turn has come. If not, whoever finishes the item before takes it.
+  Index hand_in(Index item, Index slot) {
     const std::scoped_lock lock(mutex_);
-    if (item == finished_) return outcome;
-    waiting_[item % waiting_.size()] = std::move(outcome);
-    return std::nullopt;
+    if (item == finished_) return slot;
+    waiting_[item % waiting_.size()] = slot;
+    return none;
   }
 
-  /// The outcome that is next to finish, if it has been handed in.
-  std::optional<Outcome> after(const Outcome& finished) {
+  /// The slot that is next to finish, if it has been handed in.
+  Index next_after(Index finished_slot) {
     std::unique_lock lock(mutex_);
-    free_slots_.push_back(finished.slot);
-    std::optional<Outcome> next = std::exchange(waiting_[++finished_ % waiting_.size()], {});
+    free_slots_.push_back(finished_slot);
+    const Index next = std::exchange(waiting_[++finished_ % waiting_.size()], none);
     lock.unlock();
     Crew::announce();
     return next;
   }
 
   const OrderedSteps& steps_;
+  std::vector<std::exception_ptr> failures_;  ///< For each slot.
   std::mutex mutex_;
-  std::vector<std::optional<Outcome>> waiting_;
+  Indices waiting_;  ///< The slots of items that are handed in, in a ring.
   Indices free_slots_;
   std::atomic<Index> begun_ = 0;
   std::atomic<Index> finished_ = 0;

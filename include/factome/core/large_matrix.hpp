@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -56,6 +57,22 @@ template <std::floating_point Scalar = double, RealMatrix Values>
     const Index first = part * copy.cols() / parts;
     const Index count = (part + 1) * copy.cols() / parts - first;
     copy.middleCols(first, count) = values.middleCols(first, count).template cast<Scalar>();
+  });
+  return copy;
+}
+
+/// A square at a time, so that neither side leaves the cache.
+[[nodiscard]] inline Matrix<double> transposed(const MatrixView<double>& values, int threads) {
+  constexpr Index side = 64;
+  threads = threads_for(values.size(), 100'000, threads);
+  Matrix<double> copy = large_matrix(values.cols(), values.rows(), threads);
+  parallel_each((values.rows() + side - 1) / side, threads, [&](Index strip) {
+    const Index count = std::min(side, values.rows() - strip * side);
+    for (Index first = 0; first < values.cols(); first += side) {
+      const Index width = std::min(side, values.cols() - first);
+      copy.block(first, strip * side, width, count) =
+          values.block(strip * side, first, count, width).transpose();
+    }
   });
   return copy;
 }

@@ -36,8 +36,8 @@ inline constexpr Index call_grain = 100'000;
 inline constexpr double sum_tolerance = 0.01;
 
 template <std::floating_point Scalar>
-Calls<Scalar> allocate_calls(States states, Index features, Index samples) {
-  return {states, large_matrix<Scalar>(states.aberrant() * features, samples),
+Calls<Scalar> allocate_calls(States states, Index features, Index samples, int threads = 1) {
+  return {states, large_matrix<Scalar>(states.aberrant() * features, samples, threads),
           Mask(features, samples)};
 }
 
@@ -134,7 +134,8 @@ States states_of(const MatrixView<Scalar>& codes) {
 /// @throws InvalidCell for a negative value or another sum, InvalidInput for unequal shapes.
 template <RealMatrix Probabilities>
 [[nodiscard]] Calls<typename Probabilities::Scalar> soft_calls(
-    const std::vector<Probabilities>& probabilities, States states) {
+    const std::vector<Probabilities>& probabilities, States states,
+    const Execution& execution = {}) {
   using Scalar = typename Probabilities::Scalar;
   const Check check{"efa::soft_calls"};
   detail::check_states(check, states);
@@ -152,8 +153,9 @@ template <RealMatrix Probabilities>
     }
   }
 
-  auto calls = detail::allocate_calls<Scalar>(states, first.rows(), first.cols());
-  for (Index sample = 0; sample < calls.samples(); ++sample) {
+  const int threads = threads_for(first.size(), detail::call_grain, execution.threads);
+  auto calls = detail::allocate_calls<Scalar>(states, first.rows(), first.cols(), threads);
+  parallel_each(calls.samples(), threads, [&](Index sample) {
     for (Index feature = 0; feature < calls.features(); ++feature) {
       const Scalar total = detail::checked_total(check, probabilities, states, feature, sample);
       calls.observed(feature, sample) = total > 0;
@@ -162,20 +164,21 @@ template <RealMatrix Probabilities>
         calls.slot(slot)(feature, sample) = total > 0 ? value / total : 0;
       }
     }
-  }
+  });
   return calls;
 }
 
 /// Calls from the probabilities of the usual three states.
 template <RealMatrix Loss, RealMatrix Normal, RealMatrix Gain>
 [[nodiscard]] Calls<typename Loss::Scalar> soft_calls(const Loss& losses, const Normal& normals,
-                                                      const Gain& gains) {
+                                                      const Gain& gains,
+                                                      const Execution& execution = {}) {
   // A copied view does not own what it evaluated, so the originals must outlive the list.
   using View = MatrixView<typename Loss::Scalar>;
   const View loss_view(losses);
   const View normal_view(normals);
   const View gain_view(gains);
-  return soft_calls(std::vector<View>{loss_view, normal_view, gain_view}, States{});
+  return soft_calls(std::vector<View>{loss_view, normal_view, gain_view}, States{}, execution);
 }
 
 /// Calls from a features x samples matrix of codes, with NaN for missing.
@@ -196,8 +199,8 @@ template <RealMatrix Codes>
 template <std::floating_point Scalar>
 [[nodiscard]] Calls<double> subset(const Calls<Scalar>& calls, const Indices& features,
                                    const Indices& samples, int threads = 1) {
-  auto chosen =
-      detail::allocate_calls<double>(calls.states, std::ssize(features), std::ssize(samples));
+  auto chosen = detail::allocate_calls<double>(calls.states, std::ssize(features),
+                                               std::ssize(samples), threads);
   threads = threads_for(chosen.aberrant.size(), detail::call_grain, threads);
   parallel_each(chosen.samples(), threads, [&](Index sample) {
     for (Index feature = 0; feature < chosen.features(); ++feature) {

@@ -11,6 +11,8 @@
 #include <factome/stats/ancova/permutations.hpp>
 #include <factome/stats/ancova/tail.hpp>
 #include <factome/stats/false_discovery.hpp>
+#include <functional>
+#include <optional>
 #include <vector>
 
 // GlobalANCOVA (Hummel et al. 2008): does a covariate affect the expression of a set of genes?
@@ -20,12 +22,21 @@ namespace factome::stats {
 namespace detail {
 
 inline GeneContributions contributions(const Matrix<double>& residuals, const Matrix<double>& basis,
-                                       const MatrixView<double>& tested) {
-  const Matrix<double> along = transpose_times_thin(residuals, basis);
+                                       const MatrixView<double>& tested, int threads) {
+  Matrix<double> along(residuals.cols(), basis.cols());
   GeneContributions genes{
-      along.rowwise().squaredNorm(),
-      (residuals - basis * along.transpose()).colwise().squaredNorm(),
+      Vector<double>(residuals.cols()), Vector<double>(residuals.cols()),
       Matrix<double>::Constant(residuals.cols(), tested.cols(), missing_value<>)};
+  const auto add_genes = [&](tiles::Rows some) {
+    const auto values = residuals.middleCols(some.first, some.count);
+    const Matrix<double> own = transpose_times_thin(values, basis);
+    along.middleRows(some.first, some.count) = own;
+    genes.extra.segment(some.first, some.count) = own.rowwise().squaredNorm();
+    genes.error.segment(some.first, some.count) =
+        (values - basis * own.transpose()).colwise().squaredNorm();
+  };
+  tiles::for_each_chunk(residuals.cols(), threads_for(residuals.size(), residual_grain, threads),
+                        add_genes, 256);
   if (basis.cols() < tested.cols()) return genes;
   const Matrix<double> triangle = transpose_times_thin(basis, tested);
   for (Index column = tested.cols() - 1; column >= 0; --column) {
@@ -37,21 +48,33 @@ inline GeneContributions contributions(const Matrix<double>& residuals, const Ma
   return genes;
 }
 
+/// The shorter side's inner products.
+inline Matrix<double> lesser_gram(const Matrix<double>& values, int threads) {
+  return values.cols() < values.rows() ? gram(values, threads)
+                                       : gram(transposed(values, threads), threads);
+}
+
+/// The share of the sum of squares along each principal axis.
+inline Vector<double> principal_shares(const Matrix<double>& values, int threads) {
+  const Matrix<double> products = lesser_gram(values, threads);
+  return symmetric_eigenvalues(products / products.trace());
+}
+
 /// Exact if the samples are independent and Gaussian, whatever the correlation between the genes.
-inline double gaussian_tail(const Matrix<double>& residuals, Index freedom, double share) {
-  const Matrix<double> products =
-      gram(residuals.cols() < residuals.rows() ? residuals : Matrix<double>(residuals.transpose()));
-  const Vector<double> values = symmetric_eigenvalues(products / products.trace());
+/// @param values The residuals' `principal_shares`.
+inline double gaussian_tail(const Vector<double>& values, Index freedom, double share) {
   Eigen::ArrayXd weights = Eigen::ArrayXd::Constant(freedom, -share);
   const Index count = std::min(freedom, values.size());
   weights.head(count) += values.head(count).array();
   return weighted_chi_squares_tail(weights);
 }
 
-/// @param residuals, extra, error Of the set's genes.
-inline SetTest test_set(const Matrix<double>& residuals, double extra, double error, Index freedom,
-                        Index tested, const Eigen::Array4d& tally, Index draws) {
-  SetTest test{residuals.cols()};
+/// @param size, shares, extra, error Of the set's genes; `principal_shares` only if they are
+/// needed.
+inline SetTest test_set(Index size, const std::function<Vector<double>()>& shares, double extra,
+                        double error, Index freedom, Index tested, const Eigen::Array4d& tally,
+                        Index draws) {
+  SetTest test{size};
   if (extra + error == 0 || tested == 0) return test;
   const auto genes = static_cast<double>(test.size);
   const auto left = static_cast<double>(freedom - tested);
@@ -62,7 +85,7 @@ inline SetTest test_set(const Matrix<double>& residuals, double extra, double er
   const auto count = static_cast<double>(draws);
   if (draws > 0) test.p = (1 + tally(0)) / (1 + count);
   test.approximate_p =
-      tested == 1 ? gaussian_tail(residuals, freedom, share)
+      tested == 1 ? gaussian_tail(shares(), freedom, share)
                   : pearson_tail(share, tally(1) / count, tally(2) / count, tally(3) / count);
   test.independent_p = f_tail(test.f, genes * static_cast<double>(tested), genes * left);
   return test;
@@ -72,7 +95,8 @@ class AncovaRun {
  public:
   AncovaRun(const MatrixView<double>& expression, const AncovaOptions& options)
       : options_(options),
-        residuals_(check_, expression, options.adjust),
+        threads_(options.execution.threads),
+        residuals_(check_, expression, options.adjust, threads_),
         samples_(all_indices(expression.cols())) {
     check_.in_range("permutations", options.permutations, 0,
                     500'000'000 / std::max(Index{500}, expression.cols()));
@@ -88,7 +112,7 @@ class AncovaRun {
           "tested adds nothing to the intercept and the adjustment; test another covariate, or "
           "adjust for less");
     const GeneContributions& genes =
-        result_.genes.emplace_back(contributions(residuals_.values, basis, tested));
+        result_.genes.emplace_back(contributions(residuals_.values, basis, tested, threads_));
     Indices used;
     for (Indices& set : sets) {
       set = distinct(std::move(set));
@@ -102,57 +126,79 @@ class AncovaRun {
     }
     const Matrix<double> values = columns(used);
     const PermutationTest test(values, residuals_.adjusted, basis, among_used, shuffles_);
-    constexpr Index chunk = 768;
-    const Index draws = options_.permutations;
-    Tallies total = Tallies::Zero(4, std::ssize(sets));
-    std::vector<Tallies> tallies(slot_count(options_.execution.threads));
+    const std::optional<Tallies> total =
+        tally(test, std::ssize(sets), draws_at_once, options_.execution);
+    if (!total) return {};
     result_.sets.resize(sets.size());
     const auto describe = [&](Index set, Monitor&) {
-      result_.sets[set] = test_set(columns(sets[set]), pick_rows(genes.extra, sets[set]).sum(),
-                                   pick_rows(genes.error, sets[set]).sum(), residuals_.freedom(),
-                                   basis.cols(), total.col(set), draws);
+      result_.sets[set] = test_set(
+          std::ssize(sets[set]), [&] { return principal_shares(columns(sets[set]), threads_); },
+          pick_rows(genes.extra, sets[set]).sum(), pick_rows(genes.error, sets[set]).sum(),
+          residuals_.freedom(), basis.cols(), total->col(set), options_.permutations);
     };
-    const auto tally = [&](Index item, Index slot) {
-      tallies[slot] = test.tally(item * chunk, std::min(draws, (item + 1) * chunk));
-    };
-    const auto add = [&](Index slot) {
-      total += tallies[slot];
-      return true;
-    };
-    return finish(parallel_in_order((draws + chunk - 1) / chunk, options_.execution,
-                                    {.work = tally, .finish = add}) &&
-                  parallel_for(std::ssize(sets), options_.execution, describe));
+    return finish(parallel_for(std::ssize(sets), options_.execution, describe));
   }
 
   AncovaResult separate(const std::vector<Hypothesis>& hypotheses) && {
     result_.sets.resize(hypotheses.size());
     result_.genes.resize(hypotheses.size());
     return finish(
-        parallel_for(std::ssize(hypotheses), options_.execution, [&](Index item, Monitor&) {
-          const Matrix<double> basis = tested_basis(hypotheses[item].tested);
-          const Matrix<double> values = columns(distinct(hypotheses[item].genes));
-          const GeneContributions& genes = result_.genes[item] =
-              contributions(values, basis, hypotheses[item].tested);
-          const Matrix<double> few = at_most_square(values);
-          const std::array all{all_indices(few.cols())};
-          const Tallies tally = PermutationTest(few, residuals_.adjusted, basis, all, shuffles_)
-                                    .tally(0, basis.cols() > 0 ? options_.permutations : 0);
-          result_.sets[item] =
-              test_set(values, genes.extra.sum(), genes.error.sum(), residuals_.freedom(),
-                       basis.cols(), tally, options_.permutations);
+        parallel_for(std::ssize(hypotheses), options_.execution, [&](Index item, Monitor& monitor) {
+          test_alone(hypotheses[item], item, monitor.nested());
         }));
   }
 
  private:
-  /// Columns with the same sums of squares along every direction, and no more of them than samples.
-  static Matrix<double> at_most_square(const Matrix<double>& values) {
-    if (values.cols() <= 2 * values.rows()) return values;
-    const Eigenpairs pairs = symmetric_eigen(gram(Matrix<double>(values.transpose())));
-    return pairs.vectors * pairs.values.cwiseMax(0).cwiseSqrt().asDiagonal();
+  static constexpr Index draws_at_once = 768;
+
+  void test_alone(const Hypothesis& hypothesis, Index item, const Execution& execution) {
+    const Matrix<double> basis = tested_basis(hypothesis.tested);
+    Matrix<double> values = columns(distinct(hypothesis.genes));
+    const Index size = values.cols();
+    const GeneContributions& genes = result_.genes[item] =
+        contributions(values, basis, hypothesis.tested, threads_);
+    // The principal axes have the same sums of squares along every direction, and may be far fewer.
+    std::optional<Eigenpairs> axes;
+    if (size > 2 * values.rows()) {
+      axes = symmetric_eigen(lesser_gram(values, threads_), threads_);
+      values = axes->vectors * axes->values.cwiseMax(0).cwiseSqrt().asDiagonal();
+    }
+    const std::array all{all_indices(values.cols())};
+    const PermutationTest test(values, residuals_.adjusted, basis, all, shuffles_);
+    const Index chunk = values.size() > residual_grain ? draws_at_once : options_.permutations + 1;
+    const std::optional<Tallies> total =
+        basis.cols() > 0 ? tally(test, 1, chunk, execution) : Tallies(Tallies::Zero(4, 1));
+    if (!total) return;
+    const auto shares = [&]() -> Vector<double> {
+      if (axes) return axes->values / axes->values.sum();
+      return principal_shares(values, threads_);
+    };
+    result_.sets[item] =
+        test_set(size, shares, genes.extra.sum(), genes.error.sum(), residuals_.freedom(),
+                 basis.cols(), *total, options_.permutations);
+  }
+
+  /// Over all permutations, a chunk of them to a thread. Nothing if cancelled.
+  [[nodiscard]] std::optional<Tallies> tally(const PermutationTest& test, Index sets, Index chunk,
+                                             const Execution& execution) const {
+    const Index draws = options_.permutations;
+    Tallies total = Tallies::Zero(4, sets);
+    std::vector<Tallies> tallies(slot_count(execution.threads));
+    const auto count = [&](Index item, Index slot) {
+      tallies[slot] = test.tally(item * chunk, std::min(draws, (item + 1) * chunk));
+    };
+    const auto add = [&](Index slot) {
+      total += tallies[slot];
+      return true;
+    };
+    if (!parallel_in_order((draws + chunk - 1) / chunk, execution, {.work = count, .finish = add}))
+      return {};
+    return total;
   }
 
   [[nodiscard]] Matrix<double> columns(const Indices& genes) const {
-    return pick(residuals_.values, samples_, genes);
+    return pick(residuals_.values, samples_, genes,
+                threads_for(std::ssize(genes) * std::ssize(samples_), residual_grain, threads_));
   }
 
   [[nodiscard]] Indices distinct(Indices genes) const {
@@ -185,6 +231,7 @@ class AncovaRun {
 
   Check check_{"stats::global_ancova"};
   const AncovaOptions& options_;
+  int threads_;
   Residuals residuals_;
   Indices samples_;
   Shuffles shuffles_;

@@ -1,8 +1,11 @@
 #pragma once
 #include <cmath>
 #include <factome/core/check.hpp>
+#include <factome/core/execution.hpp>
+#include <factome/core/large_matrix.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/subspace.hpp>
+#include <numeric>
 
 namespace factome::stats::detail {
 
@@ -33,6 +36,9 @@ inline void check_covariates(const Check& check, std::string_view name,
   }
 }
 
+/// The values that a pass must read to repay a thread.
+inline constexpr Index residual_grain = 100'000;
+
 /// What the reduced model leaves of each gene.
 struct Residuals {
   Matrix<double> adjusted;  ///< U0 without the intercept: samples x its rank.
@@ -40,26 +46,29 @@ struct Residuals {
   Index filled = 0;
 
   /// A missing value takes its gene's mean, which keeps the permutation test valid.
-  Residuals(const Check& check, const MatrixView<double>& expression, const Matrix<double>& adjust)
-      : values(expression.transpose()) {
+  Residuals(const Check& check, const MatrixView<double>& expression, const Matrix<double>& adjust,
+            int threads)
+      : values(transposed(expression, threads)) {
     check_covariates(check, "adjust", adjust, expression.cols());
     adjusted = added_directions(Matrix<double>(expression.cols(), 0), adjust);
-    for (Index gene = 0; gene < values.cols(); ++gene) {
-      auto column = values.col(gene).array();
-      const Index missing = column.isNaN().count();
-      const double mean = column.isNaN().select(0, column).sum() /
-                          static_cast<double>(std::max(Index{1}, column.size() - missing));
-      if (!std::isfinite(mean))
-        check.fail("gene ", gene + 1,
-                   " (counting from 1) has an infinite value; mark it as missing");
-      column = column.isNaN().select(0, column - mean);
-      filled += missing;
-      const double spread = values.col(gene).norm();
-      for (const auto& direction : adjusted.colwise())
-        values.col(gene) -= direction.dot(values.col(gene)) * direction;
-      // Rounding error is no variance.
-      if (values.col(gene).norm() <= 1e-12 * (spread + std::abs(mean))) column.setZero();
-    }
+    Indices gaps(values.cols());
+    parallel_each(
+        values.cols(), threads_for(values.size(), residual_grain, threads), [&](Index gene) {
+          auto column = values.col(gene).array();
+          const Index missing = gaps[gene] = column.isNaN().count();
+          const double mean = column.isNaN().select(0, column).sum() /
+                              static_cast<double>(std::max(Index{1}, column.size() - missing));
+          if (!std::isfinite(mean))
+            check.fail("gene ", gene + 1,
+                       " (counting from 1) has an infinite value; mark it as missing");
+          column = column.isNaN().select(0, column - mean);
+          const double spread = values.col(gene).norm();
+          for (const auto& direction : adjusted.colwise())
+            values.col(gene) -= direction.dot(values.col(gene)) * direction;
+          // Rounding error is no variance.
+          if (values.col(gene).norm() <= 1e-12 * (spread + std::abs(mean))) column.setZero();
+        });
+    filled = std::reduce(gaps.begin(), gaps.end());
   }
 
   /// n - r.
