@@ -152,6 +152,10 @@ TEST_CASE("identical features are merged exactly, and collapsed on request", "[e
   CHECK_THAT(merged.kl, near(apart.kl, 1e-5));
   CHECK(gap(merged.model.coefficients, apart.model.coefficients) < 1e-3);
 
+  const auto scattered = efa::hard_calls(pick_rows(codes, {3, 0, 0, 1, 0, 0, 3, 3, 2, 1, 0}));
+  const auto kinds = efa::detail::merge_identical(scattered, Vector<double>::Ones(11), false, 1);
+  CHECK(kinds.kind == Indices{0, 1, 1, 2, 1, 1, 0, 0, 3, 2, 1});
+
   const auto collapsed = efa::fit(repeated, {.collapse = true});
   const auto once = efa::fit(efa::hard_calls(codes));
   CHECK(collapsed.scores == once.scores);

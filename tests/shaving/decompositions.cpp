@@ -76,6 +76,16 @@ TEST_CASE("leading eigenpairs are exact for hard spectra at any scale", "[decomp
   CHECK(distance_from_identity(cross(pairs.vectors, pairs.vectors)) < 1e-12);
 }
 
+TEST_CASE("large eigenproblems are exact, and the same on any threads", "[decompositions]") {
+  const Index count = GENERATE(4, 60);  // By Lanczos's route, and by Householder's.
+  const Vector<double> values = Vector<double>::LinSpaced(451, 1, 451).cwiseInverse();
+  const Matrix<double> matrix = with_spectrum(values);
+  const Eigenpairs pairs = leading_eigen(matrix, count);
+  CHECK(distance(pairs.values, values.head(count)) < 1e-12);
+  CHECK(distance(times(matrix, pairs.vectors), scale_columns(pairs.vectors, pairs.values)) < 1e-12);
+  CHECK(distance(leading_eigen(matrix, count, 3).vectors, pairs.vectors) == 0);
+}
+
 TEST_CASE("eigenpairs of empty, zero and diagonal matrices", "[decompositions]") {
   CHECK(symmetric_eigen({}).values.size() == 0);
   CHECK(distance_from_identity(symmetric_eigen(Matrix<double>::Zero(3, 3)).vectors) == 0);

@@ -157,12 +157,14 @@ inline void restore_genes(const Data& data, Result& result) {
   check_options(check, options);
   check_design(check, design, data.values.cols());
   const Index arrays = data.values.cols();
-  check_memory(
-      check,
-      matrix_bytes(data.values.rows(), arrays + arrays / 3 + 10 + counting_columns(threads) +
-                                           6 * design.contrasts.cols()) +
-          14 * matrix_bytes(arrays, arrays),
-      options.execution, "use fewer genes or arrays, and check that the genes are in the rows");
+  const Index scratch =
+      options.rule == Rule::paper ? sorting_columns(arrays, threads) : counting_columns(threads);
+  check_memory(check,
+               matrix_bytes(data.values.rows(),
+                            arrays + arrays / 3 + 10 + scratch + 6 * design.contrasts.cols()) +
+                   14 * matrix_bytes(arrays, arrays),
+               options.execution,
+               "use fewer genes or arrays, and check that the genes are in the rows");
   if (data.centred && !design.intercept) {
     check.fail("the design has no intercept, but the data have lost what all arrays share;",
                " keep the intercept, or give normalised ratios");

@@ -24,6 +24,11 @@ struct Selection {
 
 namespace detail {
 
+/// The memory that sorting takes, in columns as long as the genes.
+inline Index sorting_columns(Index arrays, int threads) {
+  return RadixSorter::doubles_per_value * std::min(arrays, slot_count(threads));
+}
+
 /// Adds each column, sorted, to `sum`, along with a constant.
 /// @param sorters One for each slot.
 inline void add_sorted(tiles::Padded<double> scores, int threads, std::vector<RadixSorter>& sorters,

@@ -78,12 +78,16 @@ class Monitor {
 
 [[nodiscard]] inline Index thread_count(int threads) {
   Check{"Execution"}.at_least("threads", threads, 0);
-  return threads > 0 ? threads : std::max(Index{1}, Index{std::thread::hardware_concurrency()});
+  static const Index cores = std::max(1U, std::thread::hardware_concurrency());
+  return threads > 0 ? threads : cores;
 }
 
 [[nodiscard]] inline Index thread_count(const Execution& execution) {
   return thread_count(execution.threads);
 }
+
+/// The values that a plain pass must read to repay a thread.
+inline constexpr Index pass_grain = 100'000;
 
 /// As many of the threads as get a `grain` of the work each; less would not repay starting one.
 [[nodiscard]] inline int threads_for(Index work, Index grain, int threads) {
@@ -113,7 +117,7 @@ class FirstFailure {
   Index item_ = std::numeric_limits<Index>::max();
 };
 
-/// Compiled once for all kinds of work.
+/// Compiled once for all kinds of work, which is passed by reference to spare an allocation.
 inline bool spread(Index count, const Execution& execution,
                    const std::function<void(Index, Monitor&)>& work) {
   Monitor monitor(execution, count);

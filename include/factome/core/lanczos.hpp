@@ -4,6 +4,7 @@
 #include <factome/core/eigenpairs.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/random.hpp>
+#include <factome/core/symmetric_product.hpp>
 #include <factome/core/thin_product.hpp>
 #include <optional>
 
@@ -16,8 +17,10 @@ class Lanczos {
  public:
   /// @param matrix By its lower triangle, with entries of about 1 at most.
   /// @param excluded Orthonormal eigenvectors, outside of which the search runs.
-  Lanczos(const Matrix<double>& matrix, const Matrix<double>& excluded, Index most_steps)
+  Lanczos(const Matrix<double>& matrix, const Matrix<double>& excluded, Index most_steps,
+          int threads)
       : matrix_(matrix),
+        product_(matrix.rows(), threads),
         basis_(matrix.rows(), excluded.cols() + most_steps + 1),
         excluded_(excluded.cols()),
         reduced_{Vector<double>(most_steps), Vector<double>(most_steps)} {
@@ -29,7 +32,7 @@ class Lanczos {
   bool advance_to(Index steps) {
     for (; steps_ < steps; ++steps_) {
       const Vector<double> last = basis_.col(excluded_ + steps_);
-      Vector<double> image = matrix_.selfadjointView<Eigen::Lower>() * last;
+      Vector<double> image = product_(matrix_, last.data());
       reduced_.diagonal(steps_) = image.dot(last);
       reduced_.beside(steps_) = append(std::move(image), excluded_ + steps_ + 1);
       if (!(reduced_.beside(steps_) > 1e-12)) return false;
@@ -65,6 +68,7 @@ class Lanczos {
   }
 
   const Matrix<double>& matrix_;
+  SymmetricProduct product_;
   Matrix<double> basis_;
   Index excluded_;
   Tridiagonal reduced_;
@@ -72,10 +76,12 @@ class Lanczos {
 };
 
 /// Nothing where a full decomposition is the cheaper or the safer way.
-inline std::optional<Eigenpairs> lanczos_eigen(const Matrix<double>& matrix, Index count) {
+inline std::optional<Eigenpairs> lanczos_eigen(const Matrix<double>& matrix, Index count,
+                                               int threads) {
   const Index size = matrix.rows();
   if (size < 200 || count < 1 || 8 * count > size) return std::nullopt;
-  Lanczos search(matrix, Matrix<double>(size, 0), size / 2);
+  const Crew crew;
+  Lanczos search(matrix, Matrix<double>(size, 0), size / 2, threads);
   for (Index steps = count + 16; steps <= size / 2; steps += std::max(Index{16}, steps / 4)) {
     if (!search.advance_to(steps)) return std::nullopt;
     const Eigenpairs ritz = search.ritz_pairs(count);
@@ -84,7 +90,7 @@ inline std::optional<Eigenpairs> lanczos_eigen(const Matrix<double>& matrix, Ind
     // One recurrence sees a repeated eigenvalue only once, so a second looks for what was missed.
     Eigenpairs pairs{ritz.values, search.vectors(ritz)};
     const Index second_steps = std::max(Index{16}, (steps - count) / 3);
-    Lanczos second(matrix, pairs.vectors, second_steps);
+    Lanczos second(matrix, pairs.vectors, second_steps, threads);
     if (!second.advance_to(second_steps) ||
         second.ritz_pairs(1).values(0) > pairs.values(count - 1))
       return std::nullopt;

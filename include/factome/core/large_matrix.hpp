@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/rows.hpp>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -52,10 +53,9 @@ template <std::floating_point Scalar = double>
 template <std::floating_point Scalar = double, RealMatrix Values>
 [[nodiscard]] Matrix<Scalar> owned_copy(const Values& values, int threads = 1) {
   Matrix<Scalar> copy = large_matrix<Scalar>(values.rows(), values.cols(), threads);
-  const Index parts = threads_for(copy.size(), 100'000, threads);
-  parallel_each(parts, static_cast<int>(parts), [&](Index part) {
-    const Index first = part * copy.cols() / parts;
-    const Index count = (part + 1) * copy.cols() / parts - first;
+  const int parts = threads_for(copy.size(), pass_grain, threads);
+  parallel_each(parts, parts, [&](Index part) {
+    const auto [first, count] = tiles::equal_part(copy.cols(), part, parts);
     copy.middleCols(first, count) = values.middleCols(first, count).template cast<Scalar>();
   });
   return copy;
@@ -64,7 +64,7 @@ template <std::floating_point Scalar = double, RealMatrix Values>
 /// A square at a time, so that neither side leaves the cache.
 [[nodiscard]] inline Matrix<double> transposed(const MatrixView<double>& values, int threads) {
   constexpr Index side = 64;
-  threads = threads_for(values.size(), 100'000, threads);
+  threads = threads_for(values.size(), pass_grain, threads);
   Matrix<double> copy = large_matrix(values.cols(), values.rows(), threads);
   parallel_each((values.rows() + side - 1) / side, threads, [&](Index strip) {
     const Index count = std::min(side, values.rows() - strip * side);

@@ -37,6 +37,8 @@ inline void leading_bits(std::span<const double> values, int bits,
 /// passes on the leading bits leave so little disorder that insertion finishes the job.
 class RadixSorter {
  public:
+  static constexpr Index doubles_per_value = 3;  ///< Its memory.
+
   /// @param values Fewer than 2^32, and no NaN.
   void sort(std::span<const double> values) {
     const std::size_t count = values.size();

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <factome/core/eigenpairs.hpp>
+#include <factome/core/householder.hpp>
 #include <factome/core/lanczos.hpp>
 #include <factome/core/matrix.hpp>
 #include <factome/core/thin_product.hpp>
@@ -9,8 +10,6 @@
 #include <functional>
 #include <optional>
 #include <utility>
-// Eigen comes last, because matrix.hpp must be the first to include the vector intrinsics.
-#include <Eigen/Eigenvalues>
 
 namespace factome {
 
@@ -20,40 +19,28 @@ inline constexpr double rank_tolerance = std::same_as<Scalar, float> ? 1e-6 : 1e
 
 namespace detail {
 
-inline Eigenpairs householder_eigen(const Matrix<double>& matrix, Index count, int threads) {
-  const Eigen::Tridiagonalization<Matrix<double>> reduction(matrix);
-  const Vector<double> weights = reduction.householderCoefficients();
-  const Index size = matrix.rows();
-  // Eigen's own product with a sequence of reflections would double the time to compile this.
-  const auto reflect = [&](Strip& vectors) {
-    StripEntry* const strip = vectors.data();
-    for (Index first = size - 1; first > 0; --first) {
-      const double* const mirror = &reduction.packedMatrix()(0, first - 1);  // 1 at `first`.
-      StripEntry along = strip[first];
-      for (Index row = first + 1; row < size; ++row) along += mirror[row] * strip[row];
-      along *= weights(first - 1);
-      strip[first] -= along;
-      for (Index row = first + 1; row < size; ++row) strip[row] -= mirror[row] * along;
-    }
-  };
-  return tridiagonal_eigen({reduction.diagonal(), reduction.subDiagonal()}, count, threads,
-                           reflect);
+inline Eigenpairs householder_eigen(Matrix<double> matrix, Index count, int threads) {
+  const Householder reduction(std::move(matrix), threads);
+  return tridiagonal_eigen(reduction.reduced(), count, threads,
+                           [&](Strip& vectors) { reduction.reflect(vectors); });
 }
 
 }  // namespace detail
 
 /// The `count` largest eigenpairs of a symmetric matrix, given by its lower triangle. They are as
 /// exact as those of a full decomposition, and several times cheaper if they are few.
-[[nodiscard]] inline Eigenpairs leading_eigen(const Matrix<double>& matrix, Index count,
-                                              int threads = 1) {
+[[nodiscard]] inline Eigenpairs leading_eigen(Matrix<double> matrix, Index count, int threads = 1) {
   const Index size = matrix.rows();
   count = std::min(count, size);
-  Matrix<double> scaled = matrix.triangularView<Eigen::Lower>();
-  const double scale = size == 0 ? 0 : scaled.lpNorm<Eigen::Infinity>();
+  const auto lower = [&](Index column) { return matrix.col(column).tail(size - column); };
+  double scale = 0;
+  for (Index column = 0; column < size; ++column)
+    scale = std::max(scale, lower(column).lpNorm<Eigen::Infinity>());
   if (scale == 0) return {Vector<double>::Zero(count), Matrix<double>::Identity(size, count)};
-  scaled /= scale;
-  std::optional<Eigenpairs> few = detail::lanczos_eigen(scaled, count);
-  Eigenpairs pairs = few ? std::move(*few) : detail::householder_eigen(scaled, count, threads);
+  for (Index column = 0; column < size; ++column) lower(column) /= scale;
+  std::optional<Eigenpairs> few = detail::lanczos_eigen(matrix, count, threads);
+  Eigenpairs pairs =
+      few ? std::move(*few) : detail::householder_eigen(std::move(matrix), count, threads);
   pairs.values *= scale;
   return pairs;
 }
@@ -64,10 +51,9 @@ inline Eigenpairs householder_eigen(const Matrix<double>& matrix, Index count, i
 }
 
 /// The eigenvalues alone, descending, of a matrix whose norm is neither tiny nor huge.
-[[nodiscard]] inline Vector<double> symmetric_eigenvalues(const Matrix<double>& matrix) {
-  const Eigen::Tridiagonalization<Matrix<double>> reduction(matrix);
-  Vector<double> values =
-      detail::TridiagonalQr({reduction.diagonal(), reduction.subDiagonal()}).eigenvalues();
+[[nodiscard]] inline Vector<double> symmetric_eigenvalues(Matrix<double> matrix, int threads = 1) {
+  const detail::Householder reduction(std::move(matrix), threads);
+  Vector<double> values = detail::TridiagonalQr(reduction.reduced()).eigenvalues();
   std::sort(values.begin(), values.end(), std::greater());
   return values;
 }

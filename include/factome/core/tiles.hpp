@@ -6,6 +6,7 @@
 #include <factome/core/lanes.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/rows.hpp>
 #include <factome/core/thin_product.hpp>
 #include <functional>
 #include <vector>
@@ -28,29 +29,6 @@ inline constexpr Index chunk_rows = 4 * tile_rows<float>;
 
 /// The multiplications that repay starting a thread.
 inline constexpr Index product_grain = 1'000'000;
-
-struct Rows {
-  Index first = 0;
-  Index count = 0;
-};
-
-/// Consecutive parts of `rows`, of at most `length` each.
-[[nodiscard]] inline std::vector<Rows> split(Rows rows, Index length) {
-  std::vector<Rows> parts;
-  for (Index done = 0; done < rows.count; done += length) {
-    parts.push_back({rows.first + done, std::min(length, rows.count - done)});
-  }
-  return parts;
-}
-
-[[nodiscard]] inline std::vector<Rows> consecutive_runs(const Indices& rows) {
-  std::vector<Rows> runs;
-  for (const Index row : rows) {
-    if (runs.empty() || runs.back().first + runs.back().count != row) runs.push_back({row, 0});
-    ++runs.back().count;
-  }
-  return runs;
-}
 
 /// One chunk, or an even number of about equal ones, so that neither of two threads waits long.
 [[nodiscard]] inline std::vector<Rows> even_chunks(Index rows, Index length) {

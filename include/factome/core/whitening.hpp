@@ -3,6 +3,7 @@
 #include <cmath>
 #include <factome/core/matrix.hpp>
 #include <factome/core/symmetric_eigen.hpp>
+#include <utility>
 
 namespace factome {
 
@@ -17,9 +18,9 @@ struct Whitening {
 
 /// At most `count` axes, each with a positive first entry. Those whose variance is not above both
 /// `tolerance` times the largest and `least_variance` are left out.
-[[nodiscard]] inline Whitening whitening(const Matrix<double>& covariance, Index count,
-                                         double tolerance, double least_variance = 0) {
-  const auto [values, vectors] = leading_eigen(covariance, count);
+[[nodiscard]] inline Whitening whitening(Matrix<double> covariance, Index count, double tolerance,
+                                         double least_variance = 0, int threads = 1) {
+  const auto [values, vectors] = leading_eigen(std::move(covariance), count, threads);
   Index rank = 0;
   while (rank < values.size() && values(rank) > std::max(tolerance * values(0), least_variance)) {
     ++rank;

@@ -33,8 +33,9 @@ class GeneScorer {
         variates_(draw_variates(expression.cols(), draws, options)),
         grid_(threshold_grid(options)) {
     const Index genes = expression.rows();
-    result_.responds.setConstant(genes, expression.cols(), missing_value<Scalar>);
-    result_.scores = result_.responds;
+    const auto blank = Matrix<Scalar>::Constant(genes, expression.cols(), missing_value<Scalar>);
+    result_.responds = owned_copy<Scalar>(blank, options.execution.threads);
+    result_.scores = owned_copy<Scalar>(blank, options.execution.threads);
     result_.skipped.assign(genes, "no copy number");
     gene_scores_.setConstant(genes, options.permutations + 1, missing_value<>);
     correlations_ = reaches_ = gene_scores_;

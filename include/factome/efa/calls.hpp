@@ -30,9 +30,6 @@ struct Calls {
 
 namespace detail {
 
-/// The calls that a pass must read to repay a thread.
-inline constexpr Index call_grain = 100'000;
-
 inline constexpr double sum_tolerance = 0.01;
 
 template <std::floating_point Scalar>
@@ -153,7 +150,7 @@ template <RealMatrix Probabilities>
     }
   }
 
-  const int threads = threads_for(first.size(), detail::call_grain, execution.threads);
+  const int threads = threads_for(first.size(), pass_grain, execution.threads);
   auto calls = detail::allocate_calls<Scalar>(states, first.rows(), first.cols(), threads);
   parallel_each(calls.samples(), threads, [&](Index sample) {
     for (Index feature = 0; feature < calls.features(); ++feature) {
@@ -201,7 +198,7 @@ template <std::floating_point Scalar>
                                    const Indices& samples, int threads = 1) {
   auto chosen = detail::allocate_calls<double>(calls.states, std::ssize(features),
                                                std::ssize(samples), threads);
-  threads = threads_for(chosen.aberrant.size(), detail::call_grain, threads);
+  threads = threads_for(chosen.aberrant.size(), pass_grain, threads);
   parallel_each(chosen.samples(), threads, [&](Index sample) {
     for (Index feature = 0; feature < chosen.features(); ++feature) {
       chosen.observed(feature, sample) = calls.observed(features[feature], samples[sample]);

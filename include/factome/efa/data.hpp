@@ -58,16 +58,21 @@ struct Data {
 
   [[nodiscard]] double sample_count() const { return static_cast<double>(informative.size()); }
 
-  /// For each row of the calls, the sum over samples of call * (1, scores).
-  [[nodiscard]] Matrix<double> statistics(const MatrixView<double>& scores, int threads = 1) const {
+  /// For each row of the calls, the sum over samples of call * scores.
+  [[nodiscard]] Matrix<double> score_sums(const MatrixView<double>& scores, int threads) const {
     Matrix<double> sums(calls.aberrant.rows(), scores.cols());
     const auto sum_rows = [&](tiles::Rows rows) {
       sums.middleRows(rows.first, rows.count) =
           times_thin(calls.aberrant.middleRows(rows.first, rows.count), scores);
     };
-    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), call_grain, threads),
+    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), pass_grain, threads),
                           sum_rows, std::max(Index{512}, round_up(sums.rows() / 16, lane_count)));
-    return with_intercepts(totals, sums);
+    return sums;
+  }
+
+  /// The same of call * (1, scores).
+  [[nodiscard]] Matrix<double> statistics(const MatrixView<double>& scores, int threads = 1) const {
+    return with_intercepts(totals, score_sums(scores, threads));
   }
 
   /// For each sample, the sum over the rows of the calls of call * that row of `values`.
@@ -77,8 +82,8 @@ struct Data {
       sums.middleRows(samples.first, samples.count) =
           transpose_times_thin(calls.aberrant.middleCols(samples.first, samples.count), values);
     };
-    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), call_grain, threads),
-                          sum_samples, round_up(1 + call_grain / values.rows(), 16));
+    tiles::for_each_chunk(sums.rows(), threads_for(calls.aberrant.size(), pass_grain, threads),
+                          sum_samples, round_up(1 + pass_grain / values.rows(), 16));
     return sums;
   }
 

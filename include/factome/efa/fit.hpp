@@ -139,7 +139,8 @@ Result<Scalar> fit_distinct(const Calls<double>& distinct, const Merged& merged,
 template <std::floating_point Scalar, std::floating_point Stored>
 Result<Scalar> fit_checked(const Calls<Stored>& calls, Options options) {
   if (options.weights.size() == 0) options.weights.setOnes(calls.features());
-  const Merged merged = merge_identical(calls, options.weights, options.collapse);
+  const Merged merged =
+      merge_identical(calls, options.weights, options.collapse, options.execution.threads);
   if constexpr (std::same_as<Stored, double>) {
     if (std::ssize(merged.distinct) == calls.features()) {
       return fit_distinct<Scalar>(calls, merged, std::move(options));

@@ -39,7 +39,7 @@ inline Groups pooled(const Data& data, Indices of_feature, int threads = 1) {
     groups.copies(of_feature[feature]) += data.copies(feature);
   }
   groups.calls.aberrant.setZero();
-  threads = threads_for(data.calls.aberrant.size(), call_grain, threads);
+  threads = threads_for(data.calls.aberrant.size(), pass_grain, threads);
   parallel_each(data.calls.samples(), threads, [&](Index sample) {
     Eigen::ArrayXd weights;
     data.sample_weights(sample, weights);

@@ -87,8 +87,8 @@ class LatticeSheet {
       walk.mass.reserve(patches());
       trail.visitors.assign(patches(), none);
       stranded.clear();
-      for (Index place = item * count / part_count; place < (item + 1) * count / part_count;
-           ++place) {
+      const tiles::Rows own = tiles::equal_part(count, item, part_count);
+      for (Index place = own.first; place < own.end(); ++place) {
         if (place % samples_per_scout != 0 && !take(pass, walk, trail, samples[place], guesses))
           stranded.push_back(samples[place]);
       }

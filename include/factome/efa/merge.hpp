@@ -1,8 +1,10 @@
 #pragma once
+#include <algorithm>
 #include <compare>
 #include <factome/core/matrix.hpp>
 #include <factome/core/order.hpp>
 #include <factome/core/pick.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/efa/calls.hpp>
 
 namespace factome::efa::detail {
@@ -32,19 +34,37 @@ std::partial_ordering compare_features(const Calls<Scalar>& calls, const Vector<
   return std::partial_ordering::equivalent;
 }
 
+/// For each feature, the first that is identical to it.
+template <std::floating_point Scalar>
+Indices firsts_of_kinds(const Calls<Scalar>& calls, const Vector<double>& weights, int threads) {
+  const auto compare = [&](Index a, Index b) { return compare_features(calls, weights, a, b); };
+  // Identical features take longest to compare, so runs of them enter the sort only once.
+  Indices firsts = all_indices(calls.features());
+  const auto link_neighbours = [&](tiles::Rows some) {
+    for (Index feature = std::max(Index{1}, some.first); feature < some.end(); ++feature) {
+      if (std::is_eq(compare(feature - 1, feature))) firsts[feature] = feature - 1;
+    }
+  };
+  tiles::for_each_chunk(calls.features(), threads_for(calls.aberrant.size(), pass_grain, threads),
+                        link_neighbours, 256);
+  Indices heads = all_indices(calls.features());
+  std::erase_if(heads, [&](Index feature) { return firsts[feature] != feature; });
+  heads = pick(heads, sorted_indices(std::ssize(heads), [&](Index a, Index b) {
+                 return std::is_lt(compare(heads[a], heads[b]));
+               }));
+  for (std::size_t rank = 1; rank < heads.size(); ++rank) {
+    if (std::is_eq(compare(heads[rank - 1], heads[rank]))) firsts[heads[rank]] = heads[rank - 1];
+  }
+  for (Index& first : firsts) first = firsts[first];  // Each links to one before it.
+  return firsts;
+}
+
 /// @param collapse Whether a run of identical neighbours counts as one feature.
 template <std::floating_point Scalar>
-Merged merge_identical(const Calls<Scalar>& calls, const Vector<double>& weights, bool collapse) {
+Merged merge_identical(const Calls<Scalar>& calls, const Vector<double>& weights, bool collapse,
+                       int threads) {
   const Index features = calls.features();
-  const auto compare = [&](Index a, Index b) { return compare_features(calls, weights, a, b); };
-  const Indices order =
-      sorted_indices(features, [&](Index a, Index b) { return std::is_lt(compare(a, b)); });
-  Indices first_of_kind(features);
-  for (Index rank = 0; rank < features; ++rank) {
-    const bool repeats = rank > 0 && std::is_eq(compare(order[rank - 1], order[rank]));
-    first_of_kind[order[rank]] = repeats ? first_of_kind[order[rank - 1]] : order[rank];
-  }
-
+  const Indices first_of_kind = firsts_of_kinds(calls, weights, threads);
   Merged merged{{}, Indices(features), {}, Vector<double>(features)};
   for (Index feature = 0; feature < features; ++feature) {
     const bool is_first = first_of_kind[feature] == feature;

@@ -103,10 +103,10 @@ class NodeSet {
     blocks_ = 0;
     steps_.resize(offsets_.rows(), coefficients_.rows());
     largest_steps_.resize(coefficients_.rows());
-    const Index rows = coefficients_.rows();
     const int parts = threads_for(steps_.size(), 20'000, threads_);
     parallel_each(parts, parts, [&](Index part) {
-      for (Index row = part * rows / parts; row < (part + 1) * rows / parts; ++row) {
+      const tiles::Rows rows = tiles::equal_part(coefficients_.rows(), part, parts);
+      for (Index row = rows.first; row < rows.end(); ++row) {
         exp_of_product(offsets_, offsets_.rows(), coefficients_.row(row).tail(factors()),
                        &steps_(0, row));
         const double largest = steps_.col(row).maxCoeff();

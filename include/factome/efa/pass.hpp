@@ -35,8 +35,8 @@ class Pass {
 
   /// Takes some samples off another pass, which has begun; see `absorb`.
   void begin_part_of(const Pass& whole) {
-    begin(whole.coefficients_, whole.derivatives_);
-    loss_ = 0;
+    prepare(whole.coefficients_, whole.derivatives_);
+    tilts_ = whole.tilts_;
   }
 
   void absorb(const Pass& part, std::span<const Index> samples) {
@@ -50,21 +50,10 @@ class Pass {
   }
 
   void begin(const MatrixView<double>& coefficients, Derivatives derivatives) {
-    coefficients_ = coefficients;
-    derivatives_ = derivatives;
-    visited_ = 0;
+    prepare(coefficients, derivatives);
     const Matrix<double> weighted = data_.scaled(coefficients_, data_.weights);
     tilts_ = data_.tilts(weighted.rightCols(factors()), threads_);
-    loss_ = -weighted.col(0).dot(data_.totals);
-    for (Index group = 0; group < std::ssize(groups_); ++group) {
-      const auto [first, count] = share_of_features(group, std::ssize(groups_));
-      groups_[group].assign(data_, coefficients_, std::span(data_.by_weight).subspan(first, count));
-    }
-
-    moments_.setZero(data_.calls.samples(), monomial_count(factors()));
-    for (Index d = 0; d <= factors(); ++d) moments_.col(monomial_index(factors(), d, d)).setOnes();
-    expected_.setZero((factors() + 1) * data_.slots, data_.features);
-    curvature_.setZero(curvature_rows() * pair_count(data_.slots), data_.features);
+    loss_ -= weighted.col(0).dot(data_.totals);
   }
 
   [[nodiscard]] Walk make_walk() const { return {NodeMass(data_.features)}; }
@@ -140,7 +129,7 @@ class Pass {
     const Index shares = threads == 1 ? 1 : 4 * threads;
     if (std::ssize(grid.expectations) < shares) grid.expectations.resize(shares);
     parallel_each(shares, threads, [&](Index share) {
-      const auto [first, count] = share_of_features(share, shares);
+      const auto [first, count] = tiles::equal_part(data_.features, share, shares);
       for (Index feature = first; feature < first + count; ++feature) {
         grid.expectations[share].add(
             grid.nodes, feature, grid.walk.mass,
@@ -197,9 +186,19 @@ class Pass {
   /// The most in a group. The groups do not depend on the threads, and so neither do the sums.
   static constexpr Index group_features = 256;
 
-  [[nodiscard]] tiles::Rows share_of_features(Index share, Index shares) const {
-    const Index first = share * data_.features / shares;
-    return {first, (share + 1) * data_.features / shares - first};
+  void prepare(const MatrixView<double>& coefficients, Derivatives derivatives) {
+    coefficients_ = coefficients;
+    derivatives_ = derivatives;
+    visited_ = 0;
+    loss_ = 0;
+    for (Index group = 0; group < std::ssize(groups_); ++group) {
+      const auto [first, count] = tiles::equal_part(data_.features, group, std::ssize(groups_));
+      groups_[group].assign(data_, coefficients_, std::span(data_.by_weight).subspan(first, count));
+    }
+    moments_.setZero(data_.calls.samples(), monomial_count(factors()));
+    for (Index d = 0; d <= factors(); ++d) moments_.col(monomial_index(factors(), d, d)).setOnes();
+    expected_.setZero((factors() + 1) * data_.slots, data_.features);
+    curvature_.setZero(curvature_rows() * pair_count(data_.slots), data_.features);
   }
 
   [[nodiscard]] Index curvature_rows() const {

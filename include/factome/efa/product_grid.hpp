@@ -75,8 +75,8 @@ class ProductGrid {
   void follow_in_parts(Pass& pass, Index parts) {
     const std::span<const Index> all = pass.data().informative;
     const auto samples = [&](Index part) {
-      const Index first = part * std::ssize(all) / parts;
-      return all.subspan(first, (part + 1) * std::ssize(all) / parts - first);
+      const auto [first, count] = tiles::equal_part(std::ssize(all), part, parts);
+      return all.subspan(first, count);
     };
     std::vector<std::optional<Pass>> passes(slot_count(pass.threads()));
     const auto work = [&](Index part, Index slot) {

@@ -80,8 +80,8 @@ inline bool add_minima(const Data& data, Index count,
   const Index known = std::ssize(minima);
   minima.resize(known + count);
   const bool finished = parallel_for(count, options.execution, [&](Index item, Monitor& monitor) {
-    minima[known + item] = descend(data, start(known + item), options, monitor,
-                                   static_cast<int>(thread_count(options.execution)));
+    minima[known + item] =
+        descend(data, start(known + item), options, monitor, options.execution.threads);
   });
   // Only the best needs its posterior, which grows with the samples.
   const Index best = best_of(minima);
@@ -96,7 +96,7 @@ inline bool add_minima(const Data& data, Index count,
 inline std::vector<Estimate> search(const Data& data, const Options& options) {
   const auto start = [&](Index number) {
     return number == 0
-               ? principal_start(data, options.factors)
+               ? principal_start(data, options.factors, options.execution.threads)
                : random_start(data, options.factors, Random(options.seed, options.key, number));
   };
   std::vector<Estimate> minima;

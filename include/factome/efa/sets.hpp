@@ -72,7 +72,9 @@ template <std::floating_point Scalar>
     if (options.weights.size() > 0) own.weights = pick_rows(options.weights, sets[set].features);
     try {
       results[set] = detail::fit_checked<Scalar>(
-          subset(calls, sets[set].features, all_indices(calls.samples())), std::move(own));
+          subset(calls, sets[set].features, all_indices(calls.samples()),
+                 options.execution.threads),
+          std::move(own));
     } catch (const detail::TooFewSamples& error) {
       results[set].diagnostics = {.stop = Stop::skipped, .warnings = {error.what()}};
     }

@@ -4,7 +4,6 @@
 #include <factome/core/matrix.hpp>
 #include <factome/core/random.hpp>
 #include <factome/core/subspace.hpp>
-#include <factome/core/thin_product.hpp>
 #include <factome/efa/data.hpp>
 
 namespace factome::efa::detail {
@@ -35,21 +34,21 @@ inline Matrix<double> random_start(const Data& data, Index factors, Random rando
 
 /// The leading principal components of the calls, with variance 1: samples x factors.
 /// Missing cells count as the feature's mean.
-inline Matrix<double> principal_scores(const Data& data, Index factors) {
+inline Matrix<double> principal_scores(const Data& data, Index factors, int threads) {
   const auto multiply = [&](const Matrix<double>& scores) -> Matrix<double> {
     // The calls are centred on the fly, to spare a copy.
-    const Matrix<double> score_sums = data.over_observed_samples(scores);
-    Matrix<double> axes = times_thin(data.calls.aberrant, scores);
+    const Matrix<double> observed_sums = data.over_observed_samples(scores);
+    Matrix<double> axes = data.score_sums(scores, threads);
     Matrix<double> offsets = Matrix<double>::Zero(data.features, factors);
     for (Index row = 0; row < axes.rows(); ++row) {
       const Index feature = row % data.features;
       const double mean = data.totals(row) / std::max(1.0, data.counts(feature));
       for (Index d = 0; d < factors; ++d) {
-        axes(row, d) = data.weights(feature) * (axes(row, d) - mean * score_sums(feature, d));
+        axes(row, d) = data.weights(feature) * (axes(row, d) - mean * observed_sums(feature, d));
         offsets(feature, d) += mean * axes(row, d);
       }
     }
-    return transpose_times_thin(data.calls.aberrant, axes) - data.over_observed_features(offsets);
+    return data.tilts(axes, threads) - data.over_observed_features(offsets);
   };
   const Matrix<double> guess = Random(0).normals(data.calls.samples(), factors);
   return std::sqrt(data.sample_count()) * dominant_subspace(multiply, guess, 0.01);
@@ -57,9 +56,9 @@ inline Matrix<double> principal_scores(const Data& data, Index factors) {
 
 /// Regresses each feature on the principal scores by linear discriminant analysis, which is close
 /// to logistic regression and needs no iteration.
-inline Matrix<double> principal_start(const Data& data, Index factors) {
-  const Matrix<double> scores = principal_scores(data, factors);
-  const Matrix<double> sums = times_thin(data.calls.aberrant, scores);
+inline Matrix<double> principal_start(const Data& data, Index factors, int threads) {
+  const Matrix<double> scores = principal_scores(data, factors, threads);
+  const Matrix<double> sums = data.score_sums(scores, threads);
   const Matrix<double> normal_sums = data.over_observed_samples(scores) - data.over_slots(sums);
 
   const Vector<double> normals = normal_totals(data);

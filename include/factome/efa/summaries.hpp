@@ -71,7 +71,7 @@ inline double cross_entropy(const Data& data, const Matrix<double>& coefficients
       }
     }
   };
-  threads = threads_for(data.calls.aberrant.size(), call_grain, threads);
+  threads = threads_for(data.calls.aberrant.size(), pass_grain, threads);
   return tiles::sum_over_chunks(scores.rows(), Matrix<double>::Zero(1, 1), threads, add_normalisers,
                                 256)(0) -
          data.scaled(coefficients, data.weights)

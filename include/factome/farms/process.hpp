@@ -89,8 +89,12 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
       options.chain.normalisation == Normalisation::loess ? arrays * arrays / 2 : 0;
   // VSN's Hessian has eight parts; their sum and its copies are four more.
   const Index hessians = options.chain.normalisation == Normalisation::vsn ? 12 : 0;
+  // Each array under way has buffers; those of quantile normalisation stand for all.
+  const Index scratch =
+      detail::Ranker::doubles_per_value * std::min(arrays, slot_count(options.execution.threads));
   check_memory(check,
-               matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +
+               matrix_bytes(intensities.rows(), scratch) +
+                   matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +
                    matrix_bytes(stats::Curve::points, curves) +
                    matrix_bytes(2 * arrays, 2 * arrays * hessians),
                options.execution,

@@ -34,6 +34,8 @@ struct RankNote {
 
 class Ranker {
  public:
+  static constexpr Index doubles_per_value = RadixSorter::doubles_per_value + 1;  ///< Its memory.
+
   /// Replaces the values by notes, and returns them sorted.
   std::span<double> rank(std::span<double> values) {
     if (values.size() < banded_probes) return sorted_ = note_ranks(values, 0, values);

@@ -53,7 +53,7 @@ double correlation_between_blocks(const Blocks<Scalar>& blocks, Index gene) {
 template <std::floating_point Scalar>
 Cluster describe(const Blocks<Scalar>& blocks, const UsedGenes& genes, const Stack<Scalar>& stack,
                  const Setting& setting, const Selection& selection) {
-  const auto threads = static_cast<int>(thread_count(setting.options.execution));
+  const int threads = setting.options.execution.threads;
   const Factor factor = factor_of(stack, selection, threads);
   MemberRows rows = member_rows(stack, selection.members, threads);
   Cluster cluster;

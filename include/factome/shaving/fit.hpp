@@ -127,7 +127,7 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   const Index samples = blocks.front()->cols();
   check.at_least("the number of samples", samples, 2);
   check_options(check, options, std::ssize(blocks), samples);
-  const auto threads = static_cast<int>(thread_count(options.execution));
+  const int threads = options.execution.threads;
   const factome::detail::Crew crew;
   const UsedGenes genes{usable_genes(check, blocks, threads), blocks.front()->rows()};
   check_genes(check, genes, samples, options);
@@ -135,7 +135,7 @@ Result fit(const Blocks<Scalar>& blocks, const Options& options) {
   const Index columns = samples * std::ssize(blocks);
   // Each shuffle under way has its own data and its own pool.
   const Index shuffles =
-      options.size_rule == SizeRule::fixed ? 0 : std::min(Index{threads}, options.shuffles);
+      options.size_rule == SizeRule::fixed ? 0 : std::min(thread_count(threads), options.shuffles);
   check_memory(check,
                matrix_bytes<Scalar>(genes.total, (3 + 2 * shuffles) * columns) +
                    8 * matrix_bytes(columns, columns),

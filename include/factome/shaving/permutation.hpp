@@ -115,7 +115,7 @@ PermutedStatistic by_selecting_again(const Stack<Scalar>& stack, const Setting& 
 template <std::floating_point Scalar>
 PermutedStatistic by_reusing_fit(const Stack<Scalar>& stack, const Setting& setting,
                                  const Selection& observed) {
-  const auto threads = static_cast<int>(thread_count(setting.options.execution));
+  const int threads = setting.options.execution.threads;
   const auto cosine_of = [&](Indices members) {
     std::sort(members.begin(), members.end());  // Then they are read as they lie.
     return BlockCosine(member_rows(stack, members, threads)).tabulated(threads);

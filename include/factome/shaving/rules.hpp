@@ -65,9 +65,10 @@ Rule<Scalar> ica_rule(const Procedure& procedure, Monitor& monitor) {
   return [&procedure, &monitor, unmixing = Matrix<double>()](Pool<Scalar>& pool) mutable {
     constexpr Index genes_per_component = 50;
     const Index most = procedure.method == Method::pca ? 1 : procedure.components;
-    const Whitening principal = whitening(
-        pool.gram() / static_cast<double>(pool.size()),
-        std::clamp(pool.size() / genes_per_component, Index{1}, most), rank_tolerance<Scalar>);
+    const Whitening principal =
+        whitening(pool.gram() / static_cast<double>(pool.size()),
+                  std::clamp(pool.size() / genes_per_component, Index{1}, most),
+                  rank_tolerance<Scalar>, 0, pool.threads());
     if (principal.rank() == 0) return std::optional<Direction>();
 
     stats::detail::Rotation rotation{warm_start(unmixing, principal), {}};

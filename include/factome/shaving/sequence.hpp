@@ -86,8 +86,7 @@ Selection select_with_progress(const Stack<Scalar>& stack, const Setting& settin
     monitor.finish_item();
     return rule(pool);
   };
-  return select(stack, counted, setting, static_cast<int>(thread_count(execution)), monitor,
-                std::move(gram));
+  return select(stack, counted, setting, execution.threads, monitor, std::move(gram));
 }
 
 /// Is shown each cluster, with the data in which it was found.
@@ -99,7 +98,7 @@ template <std::floating_point Scalar>
 void find_clusters(Stack<Scalar> stack, Matrix<double> gram, Setting setting,
                    const Execution& execution, const Visit<Scalar>& visit) {
   const Options& options = setting.options;
-  const auto threads = static_cast<int>(thread_count(execution));
+  const int threads = execution.threads;
   for (;;) {
     const bool is_last = setting.cluster + 1 == options.clusters;
     Matrix<double> own = is_last ? std::exchange(gram, {}) : gram;

@@ -43,7 +43,7 @@ template <std::floating_point Scalar>
 Selection select_with_shuffles(const Stack<Scalar>& stack, Setting& setting,
                                const Execution& execution, Matrix<double> gram) {
   const Options& options = setting.options;
-  const auto threads = static_cast<int>(thread_count(execution));
+  const int threads = execution.threads;
   Shaved<Scalar> observed;
   std::vector<Path> paths(options.shuffles);
   run_all(options.shuffles + 1, execution, [&](Index item, Monitor& monitor) {

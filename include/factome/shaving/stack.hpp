@@ -16,9 +16,6 @@
 
 namespace factome::shaving::detail {
 
-/// The values that a pass must read to repay starting a thread.
-inline constexpr Index pass_grain = 150'000;
-
 /// Copy number and expression, or one matrix.
 template <std::floating_point Scalar>
 using Blocks = std::vector<const MatrixView<Scalar>*>;
@@ -106,17 +103,23 @@ double fill_block(const MatrixView<Scalar>& source, const Indices& genes, const 
     // Few genes are left out, so the others can be copied in long runs.
     const std::vector<tiles::Rows> runs = tiles::consecutive_runs({first, first + rows.count});
     auto tile = block.middleRows(rows.first, rows.count);
+    Vector<Scalar> levels;
+    if (fills.size() > 0) levels = fills.segment(rows.first, rows.count).cast<Scalar>();
+    // A wide tile outgrows the cache, so each pass does all that it can to a column.
+    RowMeans<Scalar> sums(rows.count);
     for (Index column = 0; column < tile.cols(); ++column) {
-      Scalar* target = tile.col(column).data();
-      for (const tiles::Rows run : runs)
+      Scalar* const top = tile.col(column).data();
+      for (Scalar* target = top; const tiles::Rows run : runs)
         target = std::copy_n(source.col(samples[column]).data() + run.first, run.count, target);
+      fill_and_centre_column(top, levels, false);
+      sums.add(top);
     }
-    if (fills.size() > 0)
-      fill_and_centre<Scalar>(tile, fills.segment(rows.first, rows.count), false);
-    means.segment(rows.first, rows.count) = row_means<Scalar>(tile);
-    fill_and_centre<Scalar>(tile, means.segment(rows.first, rows.count), centre);
-    for (Index column = 0; column < tile.cols(); ++column)
+    means.segment(rows.first, rows.count) = std::move(sums).finish();
+    levels = means.segment(rows.first, rows.count).cast<Scalar>();
+    for (Index column = 0; column < tile.cols(); ++column) {
+      fill_and_centre_column(tile.col(column).data(), levels, centre);
       squares += tile.col(column).squaredNorm();
+    }
   };
   return tiles::sum_over_chunks(
       block.rows(), Matrix<double>::Zero(1, 1), threads,

@@ -35,7 +35,7 @@ inline GeneContributions contributions(const Matrix<double>& residuals, const Ma
     genes.error.segment(some.first, some.count) =
         (values - basis * own.transpose()).colwise().squaredNorm();
   };
-  tiles::for_each_chunk(residuals.cols(), threads_for(residuals.size(), residual_grain, threads),
+  tiles::for_each_chunk(residuals.cols(), threads_for(residuals.size(), pass_grain, threads),
                         add_genes, 256);
   if (basis.cols() < tested.cols()) return genes;
   const Matrix<double> triangle = transpose_times_thin(basis, tested);
@@ -57,7 +57,7 @@ inline Matrix<double> lesser_gram(const Matrix<double>& values, int threads) {
 /// The share of the sum of squares along each principal axis.
 inline Vector<double> principal_shares(const Matrix<double>& values, int threads) {
   const Matrix<double> products = lesser_gram(values, threads);
-  return symmetric_eigenvalues(products / products.trace());
+  return symmetric_eigenvalues(products / products.trace(), threads);
 }
 
 /// Exact if the samples are independent and Gaussian, whatever the correlation between the genes.
@@ -95,12 +95,11 @@ class AncovaRun {
  public:
   AncovaRun(const MatrixView<double>& expression, const AncovaOptions& options)
       : options_(options),
-        threads_(options.execution.threads),
-        residuals_(check_, expression, options.adjust, threads_),
+        residuals_(check_, expression, options.adjust, threads()),
         samples_(all_indices(expression.cols())) {
     check_.in_range("permutations", options.permutations, 0,
                     500'000'000 / std::max(Index{500}, expression.cols()));
-    shuffles_ = draw_shuffles(options.permutations, expression.cols(), options.seed);
+    shuffles_ = draw_shuffles(options.permutations, expression.cols(), options.seed, threads());
     result_.filled = residuals_.filled;
   }
 
@@ -112,7 +111,7 @@ class AncovaRun {
           "tested adds nothing to the intercept and the adjustment; test another covariate, or "
           "adjust for less");
     const GeneContributions& genes =
-        result_.genes.emplace_back(contributions(residuals_.values, basis, tested, threads_));
+        result_.genes.emplace_back(contributions(residuals_.values, basis, tested, threads()));
     Indices used;
     for (Indices& set : sets) {
       set = distinct(std::move(set));
@@ -132,7 +131,7 @@ class AncovaRun {
     result_.sets.resize(sets.size());
     const auto describe = [&](Index set, Monitor&) {
       result_.sets[set] = test_set(
-          std::ssize(sets[set]), [&] { return principal_shares(columns(sets[set]), threads_); },
+          std::ssize(sets[set]), [&] { return principal_shares(columns(sets[set]), threads()); },
           pick_rows(genes.extra, sets[set]).sum(), pick_rows(genes.error, sets[set]).sum(),
           residuals_.freedom(), basis.cols(), total->col(set), options_.permutations);
     };
@@ -151,27 +150,29 @@ class AncovaRun {
  private:
   static constexpr Index draws_at_once = 768;
 
+  [[nodiscard]] int threads() const { return options_.execution.threads; }
+
   void test_alone(const Hypothesis& hypothesis, Index item, const Execution& execution) {
     const Matrix<double> basis = tested_basis(hypothesis.tested);
     Matrix<double> values = columns(distinct(hypothesis.genes));
     const Index size = values.cols();
     const GeneContributions& genes = result_.genes[item] =
-        contributions(values, basis, hypothesis.tested, threads_);
+        contributions(values, basis, hypothesis.tested, threads());
     // The principal axes have the same sums of squares along every direction, and may be far fewer.
     std::optional<Eigenpairs> axes;
     if (size > 2 * values.rows()) {
-      axes = symmetric_eigen(lesser_gram(values, threads_), threads_);
+      axes = symmetric_eigen(lesser_gram(values, threads()), threads());
       values = axes->vectors * axes->values.cwiseMax(0).cwiseSqrt().asDiagonal();
     }
     const std::array all{all_indices(values.cols())};
     const PermutationTest test(values, residuals_.adjusted, basis, all, shuffles_);
-    const Index chunk = values.size() > residual_grain ? draws_at_once : options_.permutations + 1;
+    const Index chunk = values.size() > pass_grain ? draws_at_once : options_.permutations + 1;
     const std::optional<Tallies> total =
         basis.cols() > 0 ? tally(test, 1, chunk, execution) : Tallies(Tallies::Zero(4, 1));
     if (!total) return;
     const auto shares = [&]() -> Vector<double> {
       if (axes) return axes->values / axes->values.sum();
-      return principal_shares(values, threads_);
+      return principal_shares(values, threads());
     };
     result_.sets[item] =
         test_set(size, shares, genes.extra.sum(), genes.error.sum(), residuals_.freedom(),
@@ -198,7 +199,7 @@ class AncovaRun {
 
   [[nodiscard]] Matrix<double> columns(const Indices& genes) const {
     return pick(residuals_.values, samples_, genes,
-                threads_for(std::ssize(genes) * std::ssize(samples_), residual_grain, threads_));
+                threads_for(std::ssize(genes) * std::ssize(samples_), pass_grain, threads()));
   }
 
   [[nodiscard]] Indices distinct(Indices genes) const {
@@ -231,7 +232,6 @@ class AncovaRun {
 
   Check check_{"stats::global_ancova"};
   const AncovaOptions& options_;
-  int threads_;
   Residuals residuals_;
   Indices samples_;
   Shuffles shuffles_;

@@ -126,7 +126,7 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
                    6 * matrix_bytes(data.cols(), data.cols()),
                options.execution,
                "ask for fewer components, and put the long side of the data in the rows");
-  const auto threads = static_cast<int>(thread_count(options.execution));
+  const int threads = options.execution.threads;
 
   IcaResult<Scalar> result;
   result.means = column_means<Scalar>(check, data);
@@ -135,7 +135,7 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   covariance /= static_cast<double>(data.rows());
   if (!std::isfinite(covariance.trace())) check.fail("the squares of data overflow; scale it down");
   const Whitening principal = whitening(covariance, wanted, rank_tolerance<Scalar>,
-                                        rounding_variance(covariance, result.means));
+                                        rounding_variance(covariance, result.means), threads);
   if (principal.rank() == 0) {
     check.fail("no column of data varies measurably; check the input, or scale it up");
   }

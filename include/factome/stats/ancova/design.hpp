@@ -36,9 +36,6 @@ inline void check_covariates(const Check& check, std::string_view name,
   }
 }
 
-/// The values that a pass must read to repay a thread.
-inline constexpr Index residual_grain = 100'000;
-
 /// What the reduced model leaves of each gene.
 struct Residuals {
   Matrix<double> adjusted;  ///< U0 without the intercept: samples x its rank.
@@ -52,22 +49,21 @@ struct Residuals {
     check_covariates(check, "adjust", adjust, expression.cols());
     adjusted = added_directions(Matrix<double>(expression.cols(), 0), adjust);
     Indices gaps(values.cols());
-    parallel_each(
-        values.cols(), threads_for(values.size(), residual_grain, threads), [&](Index gene) {
-          auto column = values.col(gene).array();
-          const Index missing = gaps[gene] = column.isNaN().count();
-          const double mean = column.isNaN().select(0, column).sum() /
-                              static_cast<double>(std::max(Index{1}, column.size() - missing));
-          if (!std::isfinite(mean))
-            check.fail("gene ", gene + 1,
-                       " (counting from 1) has an infinite value; mark it as missing");
-          column = column.isNaN().select(0, column - mean);
-          const double spread = values.col(gene).norm();
-          for (const auto& direction : adjusted.colwise())
-            values.col(gene) -= direction.dot(values.col(gene)) * direction;
-          // Rounding error is no variance.
-          if (values.col(gene).norm() <= 1e-12 * (spread + std::abs(mean))) column.setZero();
-        });
+    parallel_each(values.cols(), threads_for(values.size(), pass_grain, threads), [&](Index gene) {
+      auto column = values.col(gene).array();
+      const Index missing = gaps[gene] = column.isNaN().count();
+      const double mean = column.isNaN().select(0, column).sum() /
+                          static_cast<double>(std::max(Index{1}, column.size() - missing));
+      if (!std::isfinite(mean))
+        check.fail("gene ", gene + 1,
+                   " (counting from 1) has an infinite value; mark it as missing");
+      column = column.isNaN().select(0, column - mean);
+      const double spread = values.col(gene).norm();
+      for (const auto& direction : adjusted.colwise())
+        values.col(gene) -= direction.dot(values.col(gene)) * direction;
+      // Rounding error is no variance.
+      if (values.col(gene).norm() <= 1e-12 * (spread + std::abs(mean))) column.setZero();
+    });
     filled = std::reduce(gaps.begin(), gaps.end());
   }
 

@@ -12,13 +12,17 @@ namespace factome::stats::detail {
 /// Orders of the samples, shared by all sets: draws x samples, so that draws fill the vector lanes.
 using Shuffles = Eigen::Matrix<std::int32_t, Eigen::Dynamic, Eigen::Dynamic>;
 
-inline Shuffles draw_shuffles(Index draws, Index samples, std::uint64_t seed) {
-  Random random(seed, key_of("stats::global_ancova"));
+inline Shuffles draw_shuffles(Index draws, Index samples, std::uint64_t seed, int threads) {
+  const Random first(seed, key_of("stats::global_ancova"));
   Shuffles shuffles(draws, samples);
-  for (Index draw = 0; draw < draws; ++draw) {
-    for (Index sample = 0; const Index source : random.permutation(samples))
-      shuffles(draw, sample++) = static_cast<std::int32_t>(source);
-  }
+  const auto draw_some = [&](tiles::Rows some) {
+    Random random = first.ahead(some.first * (samples - 1));
+    for (Index draw = some.first; draw < some.end(); ++draw) {
+      for (Index sample = 0; const Index source : random.permutation(samples))
+        shuffles(draw, sample++) = static_cast<std::int32_t>(source);
+    }
+  };
+  tiles::for_each_chunk(draws, threads_for(shuffles.size(), pass_grain, threads), draw_some, 1024);
   return shuffles;
 }
 
