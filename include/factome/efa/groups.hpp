@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <factome/core/execution.hpp>
 #include <factome/core/matrix.hpp>
-#include <factome/core/thin_product.hpp>
+#include <factome/core/tiles.hpp>
 #include <factome/efa/calls.hpp>
 #include <factome/efa/data.hpp>
 #include <optional>
@@ -46,41 +46,44 @@ inline Groups pooled(const Data& data, Indices of_feature, int threads = 1) {
     Vector<double> totals = Vector<double>::Zero(count);
     for (Index feature = 0; feature < data.features; ++feature)
       totals(of_feature[feature]) += weights(feature);
-    for (Index group = 0; group < count; ++group)
-      groups.calls.observed(group, sample) = totals(group) > 0;
-    for (Index feature = 0; feature < data.features; ++feature) {
-      if (weights(feature) == 0) continue;
-      const Index group = of_feature[feature];
-      for (Index slot = 0; slot < data.slots; ++slot) {
-        groups.calls.slot(slot)(group, sample) +=
-            weights(feature) / totals(group) * data.calls.slot(slot)(feature, sample);
-      }
+    groups.calls.observed.col(sample) = totals.array() > 0;
+    for (Index slot = 0; slot < data.slots; ++slot) {
+      const double* const calls = &data.calls.aberrant(slot * data.features, sample);
+      double* const sums = &groups.calls.aberrant(slot * count, sample);
+      for (Index feature = 0; feature < data.features; ++feature)
+        sums[of_feature[feature]] += weights(feature) * calls[feature];
+      for (Index group = 0; group < count; ++group)
+        sums[group] /= totals(group) > 0 ? totals(group) : 1;
     }
   });
   groups.of_feature = std::move(of_feature);
   return groups;
 }
 
-/// For each feature the centre nearest to its calls. Nothing if cancelled.
+/// A feature a row, with all its calls.
+inline auto feature_rows(const Calls<double>& calls) {
+  return Matrix<double>::Map(calls.aberrant.data(), calls.features(),
+                             calls.aberrant.size() / calls.features());
+}
+
+/// For each feature the centre nearest to its calls, in `float`, since groups only give a start.
+/// Nothing if cancelled.
 inline std::optional<Indices> nearest_centres(const Data& data, const Calls<double>& centres,
                                               const Execution& execution) {
-  constexpr Index at_once = 64;
-  Vector<double> squares = Vector<double>::Zero(centres.aberrant.rows());
-  for (const auto& sample : centres.aberrant.colwise()) squares += sample.cwiseAbs2();
-  Vector<double> halves = Vector<double>::Zero(centres.features());
-  for (Index row = 0; row < squares.size(); ++row) halves(row % halves.size()) += squares(row) / 2;
+  constexpr Index at_once = tiles::strip_rows<float>;
+  const Matrix<float> directions = feature_rows(centres).transpose().cast<float>();
+  const Eigen::RowVectorXf halves = directions.colwise().squaredNorm() / 2;
 
   Indices nearest(data.features);
   const auto place_some = [&](Index item, Monitor&) {
     const Index first = item * at_once;
     const Index count = std::min(at_once, data.features - first);
-    Matrix<double> products = Matrix<double>::Zero(centres.features(), count);
-    for (Index slot = 0; slot < data.slots; ++slot) {
-      products += times_thin(centres.slot(slot),
-                             data.calls.slot(slot).middleRows(first, count).transpose());
-    }
+    Matrix<float> tile = Matrix<float>::Zero(at_once, directions.rows());
+    tile.topRows(count) = feature_rows(data.calls).middleRows(first, count).cast<float>();
+    Matrix<float> products(at_once, directions.cols());
+    tiles::multiply<float>(tile, directions, products);
     for (Index place = 0; place < count; ++place)
-      (products.col(place) - halves).maxCoeff(&nearest[first + place]);
+      (products.row(place) - halves).maxCoeff(&nearest[first + place]);
   };
   if (!parallel_for((data.features + at_once - 1) / at_once, execution, place_some)) return {};
   return nearest;
