@@ -13,9 +13,13 @@ namespace detail {
 /// mean.
 inline std::vector<stats::Curve> pair_curves(const MatrixView<double>& logs, const Indices& subset,
                                              const Execution& execution) {
-  const Matrix<double> sample = pick_rows(logs, subset);
-  const Vector<double> least = logs.colwise().minCoeff();
-  const Vector<double> most = logs.colwise().maxCoeff();
+  const Matrix<double> sample = pick_rows(logs, subset, execution.threads);
+  Vector<double> least(logs.cols());
+  Vector<double> most(logs.cols());
+  parallel_each(logs.cols(), execution.threads, [&](Index array) {
+    least(array) = logs.col(array).minCoeff();
+    most(array) = logs.col(array).maxCoeff();
+  });
   std::vector<stats::Curve> curves(logs.cols() * (logs.cols() - 1) / 2);
   parallel_for(logs.cols(), execution, [&](Index item, Monitor& monitor) {
     const Index a = logs.cols() - 1 - item;  // The longest first.
