@@ -26,7 +26,7 @@ namespace detail {
 
 /// The memory that sorting takes, in columns as long as the genes.
 inline Index sorting_columns(Index arrays, int threads) {
-  return RadixSorter::doubles_per_value * std::min(arrays, slot_count(threads));
+  return RadixSorter::doubles_per_value * slots_in_use(arrays, threads);
 }
 
 /// Adds each column, sorted, to `sum`, along with a constant.

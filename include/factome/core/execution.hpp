@@ -1,7 +1,9 @@
 #pragma once
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <concepts>
+#include <cstddef>
 #include <exception>
 #include <factome/core/check.hpp>
 #include <factome/core/crew.hpp>
@@ -94,6 +96,13 @@ inline constexpr Index pass_grain = 100'000;
   return static_cast<int>(std::clamp(work / grain, Index{1}, thread_count(threads)));
 }
 
+/// How many parts a sum is split into: a power of two, which threads share evenly. It does not
+/// depend on the threads, and so neither does the sum's rounding.
+[[nodiscard]] inline Index fixed_parts(Index worthwhile, Index most) {
+  const Index parts = std::clamp(worthwhile, Index{1}, most);
+  return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(parts)));
+}
+
 namespace detail {
 
 /// Of the exceptions that items throw, that of the first item.
@@ -165,7 +174,7 @@ bool parallel_for(Index count, const Execution& execution, const Work& work) {
 /// As `parallel_for`, for work that is too short to need cancelling.
 template <std::invocable<Index> Work>
 void parallel_each(Index count, int threads, const Work& work) {
-  if (threads == 1) {
+  if (threads == 1 || count == 1) {
     for (Index item = 0; item < count; ++item) work(item);
   } else {
     detail::spread(count, {threads}, [&](Index item, Monitor&) { work(item); });

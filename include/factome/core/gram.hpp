@@ -17,9 +17,7 @@ template <std::floating_point Scalar>
                                   tiles::tile_rows<float>, tiles::chunk_rows);
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     tiles::for_each_tile(tall, centres, chunk, [&](tiles::Rows, const MatrixView<Scalar>& tile) {
-      tiles::add_inner_products<Scalar>(
-          tile, tile, sum, tiles::Part::lower,
-          threads_for(tile.size() * size / 2, tiles::product_grain, threads));
+      tiles::add_inner_products<Scalar>(tile, tile, sum, tiles::Part::lower, threads);
     });
   };
   Matrix<double> product = tiles::sum_over_chunks(tall.rows(), Matrix<double>::Zero(size, size),

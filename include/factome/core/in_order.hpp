@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <atomic>
 #include <concepts>
 #include <exception>
@@ -26,6 +27,11 @@ struct OrderedSteps {
 
 /// There are more slots than threads, so that a fast thread need not keep step with a slow one.
 [[nodiscard]] inline Index slot_count(int threads) { return 2 * thread_count(threads) - 1; }
+
+/// The slots that so many items can fill, for estimates of their buffers.
+[[nodiscard]] inline Index slots_in_use(Index items, int threads) {
+  return std::min(items, slot_count(threads));
+}
 
 namespace detail {
 

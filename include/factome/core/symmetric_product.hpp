@@ -1,7 +1,6 @@
 #pragma once
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <concepts>
 #include <factome/core/execution.hpp>
 #include <factome/core/lanes.hpp>
@@ -24,7 +23,7 @@ class SymmetricProduct {
     const Index size = lower.rows();
     const Index parts = part_count(size);
     const Index ragged = size % width;
-    parallel_each(parts, parts == 1 ? 1 : threads_, [&](Index part) {
+    parallel_each(parts, threads_, [&](Index part) {
       double* const sum = sums_.col(part).data();
       std::fill_n(sum, size, 0.0);
       for (Index column = 0; part == 0 && column < ragged; ++column) {
@@ -51,10 +50,7 @@ class SymmetricProduct {
  private:
   static constexpr int width = std::max(4, int{lane_count});
 
-  static Index part_count(Index size) {
-    const auto worthwhile = static_cast<std::size_t>(size * size / 50'000);
-    return std::clamp(static_cast<Index>(std::bit_floor(worthwhile)), Index{1}, Index{8});
-  }
+  static Index part_count(Index size) { return fixed_parts(size * size / 50'000, 8); }
 
   /// One column, from the diagonal to before row `end`.
   static void add_triangle(const MatrixView<double>& lower, const double* vector, Index column,

@@ -137,12 +137,14 @@ template <std::floating_point Scalar>
 
 /// sum += left' * right, whose rows are a multiple of `lane_count`.
 /// With `Part::lower`, entries above the diagonal are left undefined.
+/// @param threads Worth giving even inside a chunk: a thread that has none left then helps.
 template <std::floating_point Scalar>
 void add_inner_products(const MatrixView<Scalar>& left, const MatrixView<Scalar>& right,
                         Eigen::Ref<Matrix<double>> sum, Part part = Part::whole, int threads = 1) {
   constexpr Index width = 60;  // So many columns stay in a second-level cache of 512 kB.
   const Index panels = (left.cols() + width - 1) / width;
-  parallel_each(panels, threads, [&](Index item) {
+  const Index products = left.size() * right.cols() / (part == Part::lower ? 2 : 1);
+  parallel_each(panels, threads_for(products, product_grain, threads), [&](Index item) {
     const Index first = (panels - 1 - item) * width;  // The last has most of a lower triangle.
     add_panel_products<Scalar>(left, first, std::min(first + width, left.cols()), right, sum, part);
   });

@@ -13,10 +13,11 @@ namespace detail {
 /// mean.
 inline std::vector<stats::Curve> pair_curves(const MatrixView<double>& logs, const Indices& subset,
                                              const Execution& execution) {
-  const Matrix<double> sample = pick_rows(logs, subset, execution.threads);
+  const int threads = threads_for(logs.size(), pass_grain, execution.threads);
+  const Matrix<double> sample = pick_rows(logs, subset, threads);
   Vector<double> least(logs.cols());
   Vector<double> most(logs.cols());
-  parallel_each(logs.cols(), execution.threads, [&](Index array) {
+  parallel_each(logs.cols(), threads, [&](Index array) {
     least(array) = logs.col(array).minCoeff();
     most(array) = logs.col(array).maxCoeff();
   });

@@ -91,7 +91,7 @@ inline void add_calls(Preparation& data, const Indices& sizes, Options options, 
   const Index hessians = options.chain.normalisation == Normalisation::vsn ? 12 : 0;
   // Each array under way has buffers; those of quantile normalisation stand for all.
   const Index scratch =
-      detail::Ranker::doubles_per_value * std::min(arrays, slot_count(options.execution.threads));
+      detail::Ranker::doubles_per_value * slots_in_use(arrays, options.execution.threads);
   check_memory(check,
                matrix_bytes(intensities.rows(), scratch) +
                    matrix_bytes(intensities.rows() + 2 * std::ssize(chip.sizes), arrays) +

@@ -91,13 +91,10 @@ inline Matrix<double> column_correlations(tiles::Padded<float>& a, tiles::Padded
       column.normalize();
     }
   });
-  // The chunks are few and long, so a thread that has none left helps with another's tiles.
-  const int helpers =
-      threads_for(tiles::tile_rows<float> * samples * samples, tiles::product_grain, threads);
   const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
     for (const tiles::Rows rows : tiles::split(chunk, tiles::tile_rows<float>))
       tiles::add_inner_products<float>(a.tile(rows), b.tile(rows), sum, tiles::Part::whole,
-                                       helpers);
+                                       threads);
   };
   return tiles::sum_over_chunks(a.rows, Matrix<double>::Zero(samples, samples), threads, add_chunk);
 }

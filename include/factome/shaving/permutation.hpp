@@ -41,10 +41,10 @@ class BlockCosine {
     const Vector<double> zeros = Vector<double>::Zero(samples);
     const auto add_chunk = [&](tiles::Rows chunk, Matrix<double>& sum) {
       const auto add_tile = [&](tiles::Rows rows, const MatrixView<double>& left) {
-        tiles::for_each_tile<double>(rows_[1], zeros, rows,
-                                     [&](tiles::Rows, const MatrixView<double>& right) {
-                                       tiles::add_inner_products<double>(left, right, sum);
-                                     });
+        tiles::for_each_tile<double>(
+            rows_[1], zeros, rows, [&](tiles::Rows, const MatrixView<double>& right) {
+              tiles::add_inner_products<double>(left, right, sum, tiles::Part::whole, threads);
+            });
       };
       tiles::for_each_tile<double>(rows_[0], zeros, chunk, add_tile);
     };

@@ -103,7 +103,7 @@ double fill_block(const MatrixView<Scalar>& source, const Indices& genes, const 
     // Few genes are left out, so the others can be copied in long runs.
     const std::vector<tiles::Rows> runs = tiles::consecutive_runs({first, first + rows.count});
     auto tile = block.middleRows(rows.first, rows.count);
-    Vector<Scalar> levels;
+    Vector<Scalar> levels;  // While empty, missing values stay so, and the means pass over them.
     if (fills.size() > 0) levels = fills.segment(rows.first, rows.count).cast<Scalar>();
     // A wide tile outgrows the cache, so each pass does all that it can to a column.
     RowMeans<Scalar> sums(rows.count);

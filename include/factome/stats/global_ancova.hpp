@@ -166,7 +166,8 @@ class AncovaRun {
     }
     const std::array all{all_indices(values.cols())};
     const PermutationTest test(values, residuals_.adjusted, basis, all, shuffles_);
-    const Index chunk = values.size() > pass_grain ? draws_at_once : options_.permutations + 1;
+    // The chunks decide how the sums are rounded, so they follow no grain that may be tuned.
+    const Index chunk = values.size() > 100'000 ? draws_at_once : options_.permutations + 1;
     const std::optional<Tallies> total =
         basis.cols() > 0 ? tally(test, 1, chunk, execution) : Tallies(Tallies::Zero(4, 1));
     if (!total) return;
