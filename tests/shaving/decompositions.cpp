@@ -97,6 +97,13 @@ TEST_CASE("eigenpairs of empty, zero and diagonal matrices", "[decompositions]")
   CHECK(distance_from_identity(cross(pairs.vectors, pairs.vectors)) < 1e-14);
 }
 
+TEST_CASE("a matrix that is not finite has eigenpairs of NaN", "[decompositions]") {
+  const Matrix<double> matrix{{0, 0}, {GENERATE(missing_value<>, infinity), 0}};
+  const Eigenpairs pairs = symmetric_eigen(matrix);
+  CHECK(pairs.values.array().isNaN().count() == 2);
+  CHECK(pairs.vectors.array().isNaN().count() == 4);
+}
+
 TEST_CASE("eigenvalues that differ only by rounding are found", "[decompositions]") {
   Random random(5);
   for (int trial = 0; trial < 2000; ++trial) {

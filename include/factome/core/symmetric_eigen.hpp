@@ -29,13 +29,19 @@ inline Eigenpairs householder_eigen(Matrix<double> matrix, Index count, int thre
 
 /// The `count` largest eigenpairs of a symmetric matrix, given by its lower triangle. They are as
 /// exact as those of a full decomposition, and several times cheaper if they are few.
+/// All are NaN if an entry is not finite.
 [[nodiscard]] inline Eigenpairs leading_eigen(Matrix<double> matrix, Index count, int threads = 1) {
   const Index size = matrix.rows();
   count = std::min(count, size);
   const auto lower = [&](Index column) { return matrix.col(column).tail(size - column); };
   double scale = 0;
-  for (Index column = 0; column < size; ++column)
+  for (Index column = 0; column < size; ++column) {
+    if (!lower(column).allFinite()) {
+      return {Vector<double>::Constant(count, missing_value<>),
+              Matrix<double>::Constant(size, count, missing_value<>)};
+    }
     scale = std::max(scale, lower(column).lpNorm<Eigen::Infinity>());
+  }
   if (scale == 0) return {Vector<double>::Zero(count), Matrix<double>::Identity(size, count)};
   for (Index column = 0; column < size; ++column) lower(column) /= scale;
   std::optional<Eigenpairs> few = detail::lanczos_eigen(matrix, count, threads);
@@ -46,8 +52,9 @@ inline Eigenpairs householder_eigen(Matrix<double> matrix, Index count, int thre
 }
 
 /// Of a symmetric matrix, given by its lower triangle.
-[[nodiscard]] inline Eigenpairs symmetric_eigen(const Matrix<double>& matrix, int threads = 1) {
-  return leading_eigen(matrix, matrix.rows(), threads);
+[[nodiscard]] inline Eigenpairs symmetric_eigen(Matrix<double> matrix, int threads = 1) {
+  const Index size = matrix.rows();
+  return leading_eigen(std::move(matrix), size, threads);
 }
 
 /// The eigenvalues alone, descending, of a matrix whose norm is neither tiny nor huge.

@@ -133,9 +133,11 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   if (!options.centre) result.means.setZero();
   Matrix<double> covariance = centred_gram<Scalar>(data, result.means, threads);
   covariance /= static_cast<double>(data.rows());
-  if (!std::isfinite(covariance.trace())) check.fail("the squares of data overflow; scale it down");
-  const Whitening principal = whitening(covariance, wanted, rank_tolerance<Scalar>,
-                                        rounding_variance(covariance, result.means), threads);
+  const double total_variance = covariance.trace();
+  if (!std::isfinite(total_variance)) check.fail("the squares of data overflow; scale it down");
+  const double rounding = rounding_variance(covariance, result.means);
+  const Whitening principal =
+      whitening(std::move(covariance), wanted, rank_tolerance<Scalar>, rounding, threads);
   if (principal.rank() == 0) {
     check.fail("no column of data varies measurably; check the input, or scale it up");
   }
@@ -151,7 +153,7 @@ IcaResult<Scalar> ica(const MatrixView<Scalar>& data, const IcaOptions& options)
   result.mixing = times_thin(principal.colour, axes);
   result.unmixing = times_thin(principal.whiten, axes).transpose();
   result.whitening = principal.whiten.transpose();
-  result.variance_explained = column_lengths(result.mixing).cwiseAbs2() / covariance.trace();
+  result.variance_explained = column_lengths(result.mixing).cwiseAbs2() / total_variance;
   result.residual = convergence.residual;
   result.diagnostics = diagnose(convergence, wanted, principal.rank());
   return result;
