@@ -114,8 +114,10 @@ inline CallData read_calls(Run& run, const CallFiles& files, const std::string& 
   }
 
   try {
+    const Execution execution{run.threads()};
     data.calls =
-        hard ? efa::hard_calls(values.front()) : efa::soft_calls(values, states, {run.threads()});
+        hard ? efa::hard_calls(values.front(), efa::states_of(values.front(), execution), execution)
+             : efa::soft_calls(values, states, execution);
   } catch (const InvalidCell& cell) {
     Check{text(origin, ':', first.lines[rows[cell.feature()]])}.fail(
         "at feature \"", data.features.ids[cell.feature()], "\", sample \"",

@@ -5,6 +5,7 @@
 #include <factome/core/execution.hpp>
 #include <factome/core/large_matrix.hpp>
 #include <factome/core/matrix.hpp>
+#include <factome/core/rows.hpp>
 #include <factome/efa/states.hpp>
 #include <vector>
 
@@ -66,13 +67,14 @@ Scalar checked_total(const Check& check, const std::vector<Probabilities>& proba
 }
 
 template <std::floating_point Scalar>
-Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states) {
+Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states, int threads) {
   const Check check{"efa::hard_calls"};
   check_states(check, states);
-  auto calls = allocate_calls<Scalar>(states, codes.rows(), codes.cols());
+  threads = threads_for(codes.size(), pass_grain, threads);
+  auto calls = allocate_calls<Scalar>(states, codes.rows(), codes.cols(), threads);
   const auto lowest = static_cast<Scalar>(states.lowest);
   const auto highest = static_cast<Scalar>(states.highest);
-  for (Index sample = 0; sample < codes.cols(); ++sample) {
+  parallel_each(codes.cols(), threads, [&](Index sample) {
     const auto column = codes.col(sample).array();
     const auto nearest = column.rint().max(lowest).min(highest);
     calls.observed.col(sample).setConstant(true);
@@ -92,24 +94,27 @@ Calls<Scalar> hard_calls(const MatrixView<Scalar>& codes, States states) {
       calls.slot(slot).col(sample) =
           (column == static_cast<Scalar>(states.call(slot))).template cast<Scalar>();
     }
-  }
+  });
   return calls;
 }
 
-/// The states from the lowest to the highest that occurs. Codes that are no calls are left for
-/// `hard_calls` to refuse.
+/// Codes that are no calls are left for `hard_calls` to refuse.
 template <std::floating_point Scalar>
-States states_of(const MatrixView<Scalar>& codes) {
+States states_of(const MatrixView<Scalar>& codes, int threads) {
   if (codes.size() == 0) return {};
-  // In this order of arguments, min and max pass over NaN.
-  Eigen::Array<Scalar, Eigen::Dynamic, 1> lows = Vector<Scalar>::Zero(codes.rows());
-  auto highs = lows;
-  for (Index sample = 0; sample < codes.cols(); ++sample) {
-    for (Index feature = 0; feature < codes.rows(); ++feature) {
-      lows(feature) = std::min(lows(feature), codes(feature, sample));
-      highs(feature) = std::max(highs(feature), codes(feature, sample));
+  const int parts = threads_for(codes.size(), pass_grain, threads);
+  Matrix<Scalar> lows = Matrix<Scalar>::Zero(codes.rows(), parts);
+  Matrix<Scalar> highs = lows;
+  parallel_each(parts, parts, [&](Index part) {
+    const tiles::Rows samples = tiles::equal_part(codes.cols(), part, parts);
+    for (Index sample = samples.first; sample < samples.end(); ++sample) {
+      for (Index feature = 0; feature < codes.rows(); ++feature) {
+        // In this order of arguments, min and max pass over NaN.
+        lows(feature, part) = std::min(lows(feature, part), codes(feature, sample));
+        highs(feature, part) = std::max(highs(feature, part), codes(feature, sample));
+      }
     }
-  }
+  });
   const Scalar least = lows.minCoeff();
   const Scalar most = highs.maxCoeff();
   if (least == most) return {};
@@ -178,18 +183,26 @@ template <RealMatrix Loss, RealMatrix Normal, RealMatrix Gain>
   return soft_calls(std::vector<View>{loss_view, normal_view, gain_view}, States{}, execution);
 }
 
+/// The states from the lowest to the highest code that occurs.
+/// @throws InvalidInput if the codes seem to count from 0 for loss.
+template <RealMatrix Codes>
+[[nodiscard]] States states_of(const Codes& codes, const Execution& execution = {}) {
+  return detail::states_of<typename Codes::Scalar>(codes, execution.threads);
+}
+
 /// Calls from a features x samples matrix of codes, with NaN for missing.
 /// @throws InvalidCell for a code outside `states`.
 template <RealMatrix Codes>
-[[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes, States states) {
-  return detail::hard_calls<typename Codes::Scalar>(codes, states);
+[[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes, States states,
+                                                       const Execution& execution = {}) {
+  return detail::hard_calls<typename Codes::Scalar>(codes, states, execution.threads);
 }
 
-/// The same, with states from the lowest to the highest code that occurs.
+/// The same, with the states that occur.
 template <RealMatrix Codes>
 [[nodiscard]] Calls<typename Codes::Scalar> hard_calls(const Codes& codes) {
   const MatrixView<typename Codes::Scalar> view(codes);
-  return detail::hard_calls(view, detail::states_of(view));
+  return hard_calls(view, states_of(view));
 }
 
 /// `calls` at the chosen features and samples, in double precision.
