@@ -2,6 +2,8 @@
 
 #include <factome/efa/calls.hpp>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "commands.hpp"
 #include "common/sets.hpp"
@@ -65,13 +67,11 @@ void analyse_pathways(Run& run, DosageArguments& arguments, const Selection& cho
   const dlmm::Segmentation<double>& calls = study.genes.copy_number;
   const Indices probes = pick(study.cohort.gene_probes, chosen.genes);
   const auto at_genes = [&](const Matrix<double>& values) {
-    return pick(values, probes, chosen.tumours, run.threads());
+    return values(std::span(probes), std::span(chosen.tumours));  // A view, and no copy.
   };
-  study.calls = {efa::soft_calls(at_genes(calls.loss), at_genes(calls.normal), at_genes(calls.gain),
-                                 {run.threads()}),
-                 study.shaved.genes,
-                 study.shaved.samples,
-                 {}};
+  const std::vector states{at_genes(calls.loss), at_genes(calls.normal), at_genes(calls.gain)};
+  study.calls = {
+      efa::soft_calls(states, {}, {run.threads()}), study.shaved.genes, study.shaved.samples, {}};
   study.pathways = fit_call_sets(run, study.calls, sets, arguments.pathways);
   study.expression = {study.shaved.expression, study.shaved.genes,
                       all_indices(std::ssize(chosen.tumours)), sets.empty()};
@@ -133,8 +133,9 @@ void run_dosage(const CLI::App& command, DosageArguments& arguments) {
   arguments.files.paired_only = true;
   const Cohort& cohort = study.cohort = read_cohort(run, arguments.files);
   const Selection chosen = select_tumours(cohort);
-  study.shaved = {pick(cohort.copy_number, pick(cohort.gene_probes, chosen.genes), chosen.tumours),
-                  pick(cohort.expression, chosen.genes, chosen.tumours),
+  study.shaved = {pick(cohort.copy_number, pick(cohort.gene_probes, chosen.genes), chosen.tumours,
+                       run.threads()),
+                  pick(cohort.expression, chosen.genes, chosen.tumours, run.threads()),
                   genome::pick(cohort.genes, chosen.genes), pick(cohort.samples, chosen.tumours)};
   study.labels = {study.shaved.genes, study.shaved.samples, {"copy_number", "expression"}};
   study.facts = read_sample_facts(run, arguments.files, study.shaved.samples);

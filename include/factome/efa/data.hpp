@@ -5,6 +5,7 @@
 #include <factome/core/thin_product.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/efa/calls.hpp>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -30,27 +31,24 @@ struct Data {
   Indices informative;           ///< The samples with any data of positive weight.
 
   Data(const Calls<double>& all_calls, Vector<double> feature_weights,
-       Vector<double> feature_copies)
+       Vector<double> feature_copies, int threads = 1)
       : calls(all_calls),
         features(calls.features()),
         slots(calls.states.aberrant()),
         weights(std::move(feature_weights)),
         copies(std::move(feature_copies)),
-        totals(times_thin(calls.aberrant, Vector<double>::Ones(calls.samples()))),
+        totals(score_sums(Vector<double>::Ones(calls.samples()), threads)),
         by_weight(ascending_order(weights)),
         missing(calls.samples()),
         counts(Vector<double>::Constant(features, static_cast<double>(calls.samples()))) {
+    parallel_each(calls.samples(), threads_for(calls.observed.size(), pass_grain, threads),
+                  [&](Index sample) { missing[sample] = missing_features(sample); });
     const Index weighted_features = (weights.array() > 0).count();
     for (Index sample = 0; sample < calls.samples(); ++sample) {
       Index present = weighted_features;
-      if (const bool* first = calls.observed.data() + sample * features;
-          std::count(first, first + features, false) > 0) {
-        for (const Index feature : by_weight) {
-          if (calls.observed(feature, sample)) continue;
-          missing[sample].push_back(feature);
-          counts(feature) -= 1;
-          present -= weights(feature) > 0 ? 1 : 0;
-        }
+      for (const Index feature : missing[sample]) {
+        counts(feature) -= 1;
+        present -= weights(feature) > 0 ? 1 : 0;
       }
       if (present > 0) informative.push_back(sample);
     }
@@ -130,6 +128,16 @@ struct Data {
   void sample_weights(Index sample, Eigen::ArrayXd& out) const {
     out = weights;
     for (const Index feature : missing[sample]) out(feature) = 0;
+  }
+
+ private:
+  [[nodiscard]] Indices missing_features(Index sample) const {
+    const bool* const observed = calls.observed.data() + sample * features;
+    Indices lacking;
+    if (std::count(observed, observed + features, false) == 0) return lacking;
+    std::copy_if(by_weight.begin(), by_weight.end(), std::back_inserter(lacking),
+                 [&](Index feature) { return !observed[feature]; });
+    return lacking;
   }
 };
 

@@ -113,7 +113,7 @@ Result<Scalar> fit_distinct(const Calls<double>& distinct, const Merged& merged,
   const Data data(
       distinct,
       Vector<double>(pick_rows(options.weights, merged.distinct)).cwiseProduct(merged.copies),
-      merged.copies);
+      merged.copies, options.execution.threads);
   if (std::ssize(data.informative) < least_samples(options)) {
     throw TooFewSamples("efa::fit: " + too_few_samples(options, std::ssize(data.informative)));
   }

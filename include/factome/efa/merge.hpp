@@ -1,11 +1,13 @@
 #pragma once
-#include <algorithm>
-#include <compare>
+#include <bit>
+#include <cstdint>
 #include <factome/core/matrix.hpp>
-#include <factome/core/order.hpp>
 #include <factome/core/pick.hpp>
 #include <factome/core/tiles.hpp>
 #include <factome/efa/calls.hpp>
+#include <span>
+#include <unordered_map>
+#include <vector>
 
 namespace factome::efa::detail {
 
@@ -19,43 +21,57 @@ struct Merged {
 };
 
 template <std::floating_point Scalar>
-std::partial_ordering compare_features(const Calls<Scalar>& calls, const Vector<double>& weights,
-                                       Index a, Index b) {
-  if (weights(a) != weights(b)) return weights(a) <=> weights(b);
+bool have_same_calls(const Calls<Scalar>& calls, Index a, Index b) {
   for (Index sample = 0; sample < calls.samples(); ++sample) {
-    if (calls.observed(a, sample) != calls.observed(b, sample)) {
-      return calls.observed(a, sample) <=> calls.observed(b, sample);
-    }
+    if (calls.observed(a, sample) != calls.observed(b, sample)) return false;
     for (Index slot = 0; slot < calls.states.aberrant(); ++slot) {
-      const auto order = calls.slot(slot)(a, sample) <=> calls.slot(slot)(b, sample);
-      if (std::is_neq(order)) return order;
+      if (calls.slot(slot)(a, sample) != calls.slot(slot)(b, sample)) return false;
     }
   }
-  return std::partial_ordering::equivalent;
+  return true;
+}
+
+/// A hash of each feature. Neighbours differ in so few samples that sorting them would take longer.
+template <std::floating_point Scalar>
+std::vector<std::uint64_t> fingerprints(const Calls<Scalar>& calls, const Vector<double>& weights,
+                                        int threads) {
+  std::vector<std::uint64_t> prints(calls.features());
+  const auto hash_some = [&](tiles::Rows some) {
+    const auto stir_in = [&](const auto* column) {
+      column += some.first;
+      for (std::uint64_t& print : std::span(prints).subspan(some.first, some.count)) {
+        const auto bits = std::bit_cast<std::uint64_t>(*column++ + 0.0);  // Never -0.
+        print = 33 * print + (bits ^ bits >> 32);
+      }
+    };
+    stir_in(weights.data());
+    for (Index sample = 0; sample < calls.samples(); ++sample) {
+      stir_in(calls.observed.col(sample).data());
+      for (Index slot = 0; slot < calls.states.aberrant(); ++slot)
+        stir_in(calls.slot(slot).col(sample).data());
+    }
+  };
+  tiles::for_each_chunk(calls.features(), threads, hash_some, 512);
+  return prints;
 }
 
 /// For each feature, the first that is identical to it.
 template <std::floating_point Scalar>
 Indices firsts_of_kinds(const Calls<Scalar>& calls, const Vector<double>& weights, int threads) {
-  const auto compare = [&](Index a, Index b) { return compare_features(calls, weights, a, b); };
-  // Identical features take longest to compare, so runs of them enter the sort only once.
-  Indices firsts = all_indices(calls.features());
-  const auto link_neighbours = [&](tiles::Rows some) {
-    for (Index feature = std::max(Index{1}, some.first); feature < some.end(); ++feature) {
-      if (std::is_eq(compare(feature - 1, feature))) firsts[feature] = feature - 1;
+  threads = threads_for(calls.aberrant.size(), pass_grain, threads);
+  Indices firsts;
+  std::unordered_map<std::uint64_t, Index> first_with;
+  for (const std::uint64_t print : fingerprints(calls, weights, threads))
+    firsts.push_back(first_with.try_emplace(print, std::ssize(firsts)).first->second);
+  const auto confirm = [&](tiles::Rows some) {
+    for (Index feature = some.first; feature < some.end(); ++feature) {
+      Index& first = firsts[feature];
+      if (first == feature) continue;
+      if (weights(first) != weights(feature) || !have_same_calls(calls, first, feature))
+        first = feature;
     }
   };
-  tiles::for_each_chunk(calls.features(), threads_for(calls.aberrant.size(), pass_grain, threads),
-                        link_neighbours, 256);
-  Indices heads = all_indices(calls.features());
-  std::erase_if(heads, [&](Index feature) { return firsts[feature] != feature; });
-  heads = pick(heads, sorted_indices(std::ssize(heads), [&](Index a, Index b) {
-                 return std::is_lt(compare(heads[a], heads[b]));
-               }));
-  for (std::size_t rank = 1; rank < heads.size(); ++rank) {
-    if (std::is_eq(compare(heads[rank - 1], heads[rank]))) firsts[heads[rank]] = heads[rank - 1];
-  }
-  for (Index& first : firsts) first = firsts[first];  // Each links to one before it.
+  tiles::for_each_chunk(calls.features(), threads, confirm, 256);
   return firsts;
 }
 

@@ -32,6 +32,15 @@ double bytes_for_sets(const Calls<Scalar>& calls, const std::vector<FeatureSet>&
          matrix_bytes(2 * workers * largest * calls.states.aberrant(), calls.samples());
 }
 
+template <std::floating_point Scalar>
+Result<Scalar> fit_features(const Calls<Scalar>& calls, const Indices& features, Options options) {
+  if (std::ssize(features) == calls.features() && features == all_indices(calls.features()))
+    return fit_checked<Scalar>(calls, std::move(options));
+  const Calls<double> chosen =
+      subset(calls, features, all_indices(calls.samples()), options.execution.threads);
+  return fit_checked<Scalar>(chosen, std::move(options));
+}
+
 }  // namespace detail
 
 /// Fits each set on its own, in parallel. A set's result does not depend on the other sets.
@@ -71,10 +80,7 @@ template <std::floating_point Scalar>
     own.execution = std::move(execution);
     if (options.weights.size() > 0) own.weights = pick_rows(options.weights, sets[set].features);
     try {
-      results[set] = detail::fit_checked<Scalar>(
-          subset(calls, sets[set].features, all_indices(calls.samples()),
-                 options.execution.threads),
-          std::move(own));
+      results[set] = detail::fit_features(calls, sets[set].features, std::move(own));
     } catch (const detail::TooFewSamples& error) {
       results[set].diagnostics = {.stop = Stop::skipped, .warnings = {error.what()}};
     }
