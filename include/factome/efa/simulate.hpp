@@ -63,16 +63,16 @@ inline int draw_call(const PointModel& point, States states, Index feature, Rand
 }
 
 /// What a caller would report for a noisy measurement of the true call, lowest state first.
-inline std::vector<double> call_probabilities(int call, const SimulationOptions& options,
-                                              Random& random) {
+inline std::array<double, max_aberrant_states + 1> call_probabilities(
+    int call, const SimulationOptions& options, Random& random) {
   const States states = options.states;
   const double measured = call + options.noise * random.normal();
   const double nearest = std::clamp<double>(std::rint(measured), states.lowest, states.highest);
-  std::vector<double> likelihoods;
+  std::array<double, max_aberrant_states + 1> likelihoods{};
   for (int state = states.lowest; state <= states.highest; ++state) {
     const double excess = std::pow(measured - state, 2) - std::pow(measured - nearest, 2);
-    likelihoods.push_back(excess == 0 ? 1
-                                      : std::exp(-excess / (2 * options.noise * options.noise)));
+    likelihoods[state - states.lowest] =
+        excess == 0 ? 1 : std::exp(-excess / (2 * options.noise * options.noise));
   }
   const double total = std::accumulate(likelihoods.begin(), likelihoods.end(), 0.0);
   for (double& likelihood : likelihoods) likelihood /= total;
@@ -113,10 +113,10 @@ template <std::floating_point Scalar = double>
     point.move_to(scores.row(sample).transpose());
     for (Index feature = 0; feature < options.features; ++feature) {
       const int call = detail::draw_call(point, options.states, feature, random);
-      const std::vector<double> reported = detail::call_probabilities(call, options, random);
+      const auto reported = detail::call_probabilities(call, options, random);
       if (random.uniform() < options.missing) continue;
       simulation.codes(feature, sample) = static_cast<Scalar>(call);
-      for (std::size_t state = 0; state < reported.size(); ++state) {
+      for (std::size_t state = 0; state < simulation.probabilities.size(); ++state) {
         simulation.probabilities[state](feature, sample) = static_cast<Scalar>(reported[state]);
       }
     }
