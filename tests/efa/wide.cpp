@@ -30,6 +30,25 @@ TEST_CASE("groups have the loss of their features under shared coefficients", "[
              near(textbook::e_step(whole, calls, rule).loss, 1e-10));
 }
 
+TEST_CASE("features that differ in one cell are told apart, on any threads", "[efa]") {
+  // Kind k is normal but for a loss, a gain or a gap in sample k / 3. Every kind occurs twice.
+  constexpr Index kinds = 600;
+  Matrix<double> codes = Matrix<double>::Zero(kinds, kinds / 3);
+  for (Index kind = 0; kind < kinds; ++kind)
+    codes(kind, kind / 3) = std::array{-1.0, 1.0, missing_value<>}[kind % 3];
+  const Matrix<double> twice = codes.replicate(2, 1);
+  const Execution execution{GENERATE(1, 3)};
+  auto calls = efa::hard_calls(twice, efa::states_of(twice, execution), execution);
+  CHECK(calls.aberrant.sum() == 800);
+  CHECK((!calls.observed.array()).count() == 400);
+  calls.aberrant(kinds, 7) = -0.0;
+
+  const auto merged = efa::detail::merge_identical(calls, Vector<double>::Ones(2 * kinds), false,
+                                                   execution.threads);
+  CHECK(merged.distinct == all_indices(kinds));
+  CHECK(Indices(merged.kind.begin() + kinds, merged.kind.end()) == all_indices(kinds));
+}
+
 TEST_CASE("features join the group of their own kind", "[efa]") {
   const Matrix<double> kinds = efa::simulate({.features = 3, .samples = 40}).codes;
   const auto calls = efa::hard_calls(Matrix<double>(kinds.replicate(200, 1)));
@@ -93,8 +112,8 @@ TEST_CASE("samples with nodes of their own match a fine grid, on any threads", "
 
 TEST_CASE("a lattice that threads share, by features or by samples, gives the textbook's pass",
           "[efa]") {
-  const auto [features, samples, factors] =
-      GENERATE(table<Index, Index, Index>({{1100, 100, 1}, {12, 4500, 2}, {30, 4500, 1}}));
+  const auto [features, samples, factors] = GENERATE(
+      table<Index, Index, Index>({{1100, 100, 1}, {130, 1000, 1}, {12, 4500, 2}, {30, 4500, 1}}));
   auto truth = efa::simulate({.features = features,
                               .samples = samples,
                               .factors = factors,
@@ -109,8 +128,10 @@ TEST_CASE("a lattice that threads share, by features or by samples, gives the te
   efa::detail::Integrator fine(data, factors, line);
   efa::detail::Integrator one(data, factors, efa::Integration{}, 1);
   efa::detail::Integrator three(data, factors, efa::Integration{}, 3);
-  one.run_accurately(coefficients);
-  three.run_accurately(coefficients);
+  for (efa::detail::Integrator* integrator : {&one, &three}) {
+    integrator->run_accurately(coefficients);
+    integrator->run(1.1 * coefficients, gradient);  // The next pass lays its patches beforehand.
+  }
   const efa::detail::Pass& found = one.run(coefficients, gradient);
 
   CAPTURE(features, samples);

@@ -14,8 +14,8 @@ namespace factome::efa::detail {
 /// Pairs of slots (k, l <= k) are numbered row by row.
 constexpr Index pair_count(Index slots) { return slots * (slots + 1) / 2; }
 
-/// Keeps its buffers from one feature to the next.
-class Expectations {
+/// Keeps its buffers from one feature to the next. Neighbours share no cache line.
+class alignas(128) Expectations {
  public:
   /// Adds one feature's sums over all nodes of mass * theta_k * x to `expected` (factors + 1 x
   /// slots), and of mass * theta_k ([k = l] - theta_l) * x x' to `curvature` (monomials x pairs),

@@ -39,13 +39,15 @@ struct alignas(128) Walk {
 struct Grid {
   Walk walk;
   NodeSet nodes;
-  std::vector<Expectations> expectations = {};  ///< For each share of the features.
+  std::vector<Expectations> expectations = {};  ///< For each thread.
   std::vector<Patch> baselines = {};  ///< Log weight - sum of A_j: what all samples have in common.
+  Index evaluated = 0;                ///< The patches whose baselines include the A_j.
 
   void reset(const MatrixView<double>& offsets) {
     walk.clear();
     nodes.reset(offsets);
     baselines.clear();
+    evaluated = 0;
   }
 };
 

@@ -27,13 +27,18 @@ class LatticeSheet {
 
   /// @param guesses A row for each sample of the data, from which it looks for its peak.
   void integrate(Pass& pass, double spacing, Indices samples, const Matrix<double>& guesses) {
+    const std::vector<Position> likely = likely_positions(pass, spacing);
     spacing_ = spacing;
     tiles_.clear();
     directory_.clear();
     if (samples.empty()) return;
     grid_.reset(spacing_ * unit_offsets_);
     trail_.visitors.clear();
-    if (std::ssize(samples) >= crowd) samples = take_most_in_parts(pass, samples, guesses);
+    for (const Position& position : likely) {
+      if (patch_at(position) == none) lay_patch(position);
+    }
+    pass.evaluate(grid_);
+    if (std::ssize(samples) >= crowd(pass)) samples = take_most_in_parts(pass, samples, guesses);
     for (const Index sample : samples) take(pass, grid_.walk, trail_, sample, guesses);
     pass.end_grid(grid_);
   }
@@ -44,9 +49,11 @@ class LatticeSheet {
   static constexpr Index none = -1;
 
   // These do not depend on the threads, and so neither do the sums.
-  static constexpr Index crowd = 2000;
-  static constexpr Index part_count = 16;
   static constexpr Index samples_per_scout = 32;
+  static constexpr Index samples_per_part = 120;
+
+  /// The samples from which they are taken in parts; fewer if their patches are laid beforehand.
+  static Index crowd(const Pass& pass) { return pass.has_many_features() ? 500 : 2000; }
 
   using Position = std::array<std::int64_t, 2>;  ///< In patch widths.
 
@@ -74,13 +81,28 @@ class LatticeSheet {
     Indices stranded = {};
   };
 
+  /// Where the last pass found mass, on a lattice of this spacing. Threads share the laying of
+  /// these patches well, which repays the few that no sample reaches only if features are many.
+  [[nodiscard]] std::vector<Position> likely_positions(const Pass& pass, double spacing) const {
+    std::vector<Position> positions;
+    if (!pass.has_many_features()) return positions;
+    for (Index patch = 0; patch < patches(); ++patch) {
+      if (!grid_.walk.mass.lies_on(patch)) continue;
+      Position& position = positions.emplace_back(tiles_[patch].position);
+      for (std::int64_t& place : position)
+        place = std::lrint(static_cast<double>(place) * spacing_ / spacing);
+    }
+    return positions;
+  }
+
   /// Scouts lay out the patches, and the other samples then go over those in parallel. Returns the
   /// few that need more.
   Indices take_most_in_parts(Pass& pass, const Indices& samples, const Matrix<double>& guesses) {
     const Index count = std::ssize(samples);
     for (Index place = 0; place < count; place += samples_per_scout)
       take(pass, grid_.walk, trail_, samples[place], guesses);
-    if (parts_.empty()) parts_.assign(part_count, {pass.make_walk()});
+    const Index part_count = fixed_parts(count / samples_per_part, 16);
+    parts_.resize(part_count, {pass.make_walk()});
     parallel_each(part_count, pass.threads(), [&](Index item) {
       auto& [walk, trail, stranded] = parts_[item];
       walk.clear();
@@ -110,7 +132,10 @@ class LatticeSheet {
     for (Index d = 0; d < factors_; ++d) start[d] = std::lrint(guesses(sample, d) / patch_width());
     const auto enter = [&](Index patch, const auto& position) {
       if (patch == none && !trail.lays_patches) return false;
-      if (patch == none) patch = lay_patch(pass, position());
+      if (patch == none) {
+        patch = lay_patch(position());
+        pass.evaluate(grid_);
+      }
       if (trail.visitors[patch] != sample) visit(pass, walk, trail, patch);
       return true;
     };
@@ -163,7 +188,7 @@ class LatticeSheet {
     return entry == directory_.end() ? none : entry->second;
   }
 
-  Index lay_patch(Pass& pass, const Position& position) {
+  Index lay_patch(const Position& position) {
     const Index laid = patches();
     directory_.emplace(key_of(position), laid);
     tiles_.push_back({position});
@@ -175,7 +200,7 @@ class LatticeSheet {
     Vector<double> centre(factors_);
     for (Index d = 0; d < factors_; ++d)
       centre(d) = patch_width() * static_cast<double>(position[d]);
-    pass.add_block(grid_, centre, [&](Index patch) -> Patch {
+    Pass::add_block(grid_, centre, [&](Index patch) -> Patch {
       Patch squared_norms = Patch::Zero();
       for (Index d = 1; d <= factors_; ++d)
         squared_norms += grid_.nodes.monomial(patch, d).square();

@@ -49,6 +49,8 @@ class NodeMass {
     }
   }
 
+  [[nodiscard]] bool lies_on(Index patch) const { return total_(patch * patch_size) > 0; }
+
   /// @param room Holds the result if some samples lack the feature.
   [[nodiscard]] const Matrix<double>& of_feature(Index feature, Matrix<double>& room) const {
     if (absences_[feature].empty()) return total_;

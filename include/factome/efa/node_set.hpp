@@ -103,8 +103,8 @@ class NodeSet {
     blocks_ = 0;
     steps_.resize(offsets_.rows(), coefficients_.rows());
     largest_steps_.resize(coefficients_.rows());
-    const int parts = threads_for(steps_.size(), 20'000, threads_);
-    parallel_each(parts, parts, [&](Index part) {
+    const Index parts = 1 + steps_.size() / 10'000;
+    parallel_each(parts, threads_for(steps_.size(), 20'000, threads_), [&](Index part) {
       const tiles::Rows rows = tiles::equal_part(coefficients_.rows(), part, parts);
       for (Index row = rows.first; row < rows.end(); ++row) {
         exp_of_product(offsets_, offsets_.rows(), coefficients_.row(row).tail(factors()),

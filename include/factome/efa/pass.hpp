@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -26,8 +27,7 @@ class Pass {
       : data_(data),
         threads_(threads),
         coefficients_(0, factors + 1),
-        groups_(1 + (data.features - 1) / group_features),
-        normalisers_(groups_.size()) {}
+        groups_(1 + (data.features - 1) / group_features) {}
 
   // Grids refer to the coefficients.
   Pass(const Pass&) = delete;
@@ -63,17 +63,32 @@ class Pass {
   }
 
   /// Adds a block of nodes; `log_weights(patch)` gives the quadrature weights of each new patch.
+  /// It may be visited after `evaluate`.
   template <std::invocable<Index> LogWeights>
-  void add_block(Grid& grid, const VectorView<double>& centre, const LogWeights& log_weights) {
+  static void add_block(Grid& grid, const VectorView<double>& centre,
+                        const LogWeights& log_weights) {
     grid.nodes.add_block(centre);
     grid.walk.mass.reserve(grid.nodes.patches());
-    for (Index patch = std::ssize(grid.baselines); patch < grid.nodes.patches(); ++patch) {
-      parallel_each(std::ssize(groups_), threads_for(data_.features, group_features, threads_),
-                    [&](Index group) {
-                      normalisers_[group] = grid.nodes.log_normaliser(groups_[group], patch);
-                    });
-      Patch& baseline = grid.baselines.emplace_back(log_weights(patch));
-      for (const Patch& normaliser : normalisers_) baseline -= normaliser;
+    for (Index patch = std::ssize(grid.baselines); patch < grid.nodes.patches(); ++patch)
+      grid.baselines.emplace_back(log_weights(patch));
+  }
+
+  /// Completes the baselines of the new patches. Threads share many better than one.
+  void evaluate(Grid& grid) {
+    const Index groups = std::ssize(groups_);
+    while (grid.evaluated < grid.nodes.patches()) {
+      const Index count = std::min(grid.nodes.patches() - grid.evaluated, Index{128});
+      normalisers_.resize(groups * count);
+      const int threads = threads_for(data_.features * count, 256, threads_);
+      parallel_each(groups, threads, [&](Index group) {
+        for (Index place = 0; place < count; ++place) {
+          normalisers_[group * count + place] =
+              grid.nodes.log_normaliser(groups_[group], grid.evaluated + place);
+        }
+      });
+      for (Index entry = 0; entry < groups * count; ++entry)
+        grid.baselines[grid.evaluated + entry % count] -= normalisers_[entry];
+      grid.evaluated += count;
     }
   }
 
@@ -126,16 +141,16 @@ class Pass {
     visited_ += grid.walk.visited;
     if (derivatives_ == Derivatives::none || grid.baselines.empty()) return;
     const int threads = threads_for(data_.features * grid.nodes.patches(), 4000, threads_);
-    const Index shares = threads == 1 ? 1 : 4 * threads;
-    if (std::ssize(grid.expectations) < shares) grid.expectations.resize(shares);
-    parallel_each(shares, threads, [&](Index share) {
-      const auto [first, count] = tiles::equal_part(data_.features, share, shares);
-      for (Index feature = first; feature < first + count; ++feature) {
-        grid.expectations[share].add(
-            grid.nodes, feature, grid.walk.mass,
-            Matrix<double>::Map(expected_.col(feature).data(), factors() + 1, data_.slots),
-            Matrix<double>::Map(curvature_.col(feature).data(), curvature_rows(),
-                                pair_count(data_.slots)));
+    if (std::ssize(grid.expectations) < threads) grid.expectations.resize(threads);
+    // Each thread keeps its large buffers, and takes few features at a time so as to end with the
+    // others.
+    const Index at_once = 1 + data_.features / (Index{32} * threads);
+    std::atomic<Index> next = 0;
+    parallel_each(threads, threads, [&](Index thread) {
+      for (Index first = next.fetch_add(at_once); first < data_.features;
+           first = next.fetch_add(at_once)) {
+        for (Index feature = first; feature < std::min(first + at_once, data_.features); ++feature)
+          add_expectations(grid, feature, grid.expectations[thread]);
       }
     });
   }
@@ -145,6 +160,7 @@ class Pass {
   [[nodiscard]] Index factors() const { return coefficients_.cols() - 1; }
   [[nodiscard]] const Matrix<double>& tilts() const { return tilts_; }
   [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] bool has_many_features() const { return groups_.size() > 1; }
   [[nodiscard]] double loss() const { return loss_; }
 
   [[nodiscard]] double patches_per_sample() const {
@@ -184,7 +200,7 @@ class Pass {
 
  private:
   /// The most in a group. The groups do not depend on the threads, and so neither do the sums.
-  static constexpr Index group_features = 256;
+  static constexpr Index group_features = 128;
 
   void prepare(const MatrixView<double>& coefficients, Derivatives derivatives) {
     coefficients_ = coefficients;
@@ -201,6 +217,13 @@ class Pass {
     curvature_.setZero(curvature_rows() * pair_count(data_.slots), data_.features);
   }
 
+  void add_expectations(const Grid& grid, Index feature, Expectations& expectations) {
+    expectations.add(grid.nodes, feature, grid.walk.mass,
+                     Matrix<double>::Map(expected_.col(feature).data(), factors() + 1, data_.slots),
+                     Matrix<double>::Map(curvature_.col(feature).data(), curvature_rows(),
+                                         pair_count(data_.slots)));
+  }
+
   [[nodiscard]] Index curvature_rows() const {
     return derivatives_ == Derivatives::curvature ? monomial_count(factors()) : 0;
   }
@@ -211,7 +234,7 @@ class Pass {
   Derivatives derivatives_ = Derivatives::none;
   Matrix<double> tilts_;              ///< Samples x factors.
   std::vector<FeatureGroup> groups_;  ///< Together, all features.
-  std::vector<Patch> normalisers_;    ///< Of each group, at one patch.
+  std::vector<Patch> normalisers_;    ///< Of each group, at some patches.
 
   Index visited_ = 0;
   double loss_ = 0;

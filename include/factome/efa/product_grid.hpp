@@ -1,6 +1,5 @@
 #pragma once
 #include <algorithm>
-#include <bit>
 #include <factome/core/execution.hpp>
 #include <factome/core/in_order.hpp>
 #include <factome/core/matrix.hpp>
@@ -53,12 +52,10 @@ class ProductGrid {
   }
 
  private:
-  /// It does not depend on the threads, and so neither do the sums.
   [[nodiscard]] Index part_count(const Data& data) const {
     const Index samples = std::ssize(data.informative);
     const Index work = data.features * samples * rule_.nodes.rows();
-    const Index parts = std::clamp(std::min(work / 2'000'000, samples / 4), Index{1}, Index{16});
-    return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(parts)));
+    return fixed_parts(std::min(work / 2'000'000, samples / 4), 16);
   }
 
   /// Gives each sample nodes around its mode.
@@ -102,10 +99,11 @@ class ProductGrid {
         if (first == 0) offsets.col(d).array() -= centre(d);
       }
       if (first == 0) grid.reset(offsets);
-      pass.add_block(grid, centre, [&](Index patch) {
+      Pass::add_block(grid, centre, [&](Index patch) {
         return Patch::Map(&rule.log_weights(patch * patch_size));
       });
     }
+    pass.evaluate(grid);
   }
 
   static void visit_all(Pass& pass, Grid& grid, Index sample) {
